@@ -1,0 +1,160 @@
+"""Background work that survives a killed worker and a lost or repeated message.
+
+No broker gives that alone. So the Job row is the truth, a worker holds an advisory lock while it runs one, a handler
+commits each chunk together with its checkpoint, and a sweep resends unfinished jobs whose lock is free.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from celery import current_app
+from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from projects.errors import UserError
+from projects.locks import Lock, held
+from projects.models import Job, Project, Queue, User
+
+logger = logging.getLogger(__name__)
+
+TASK_NAME = "idiomine.run_job"
+MAX_ATTEMPTS = 5
+"""Starts in a row that reach no new checkpoint, after which the job is taken to be what kills its worker."""
+RESEND_RUNNING = timedelta(seconds=5)
+RESEND_QUEUED = timedelta(seconds=30)
+
+
+class Cancelled(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Outcome:
+    message: str
+    link: str = ""
+
+
+class Run:
+    """A handler's view of its job."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._reported_at = 0.0
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        """Show how far the work is, and raise Cancelled if someone has asked it to stop."""
+        if stage == self.job.stage and time.monotonic() - self._reported_at < 0.3:
+            return
+        self._reported_at, self.job.stage = time.monotonic(), stage
+        percent = min(100, 100 * done // max(total, 1))
+        if not Job.objects.filter(pk=self.job.pk, cancel_requested=False).update(stage=stage, percent=percent):
+            raise Cancelled
+
+    def save_checkpoint(self, **values: Any) -> None:
+        """Call it inside the transaction that stores the work that it stands for."""
+        self.job.checkpoint.update(values)
+        Job.objects.filter(pk=self.job.pk).update(checkpoint=self.job.checkpoint, attempts=1)
+
+
+@dataclass(frozen=True)
+class Handler:
+    work: Callable[[Run], Outcome]
+    undo: Callable[[Job], None] | None
+
+
+_handlers: dict[str, Handler] = {}
+
+
+def register(kind: str, work: Callable[[Run], Outcome], *, undo: Callable[[Job], None] | None = None) -> None:
+    """Called by an app's tasks.py, which only workers import. `undo` cleans up after a failure or a cancellation."""
+    _handlers[kind] = Handler(work, undo)
+
+
+def enqueue(
+    kind: str,
+    *,
+    project: Project | None,
+    user: User | None,
+    title: str,
+    parameters: dict[str, Any],
+    queue: Queue = Queue.DEFAULT,
+    cancellable: bool = True,
+) -> Job:
+    job = Job.objects.create(
+        kind=kind,
+        project=project,
+        created_by=user,
+        title=title,
+        parameters=parameters,
+        queue=queue,
+        cancellable=cancellable,
+    )
+    transaction.on_commit(partial(_send, job))
+    return job
+
+
+def _send(job: Job) -> None:
+    try:
+        current_app.send_task(TASK_NAME, args=[job.pk], queue=job.queue, retry=False)
+    except Exception as error:  # each transport raises its own; the sweep tries again
+        logger.warning("Job %s could not be sent to the broker: %s", job.pk, error)
+    else:
+        Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
+
+
+def cancel(job: Job) -> None:
+    """A job that has not started ends at once; a running one, when it next reports progress."""
+    jobs = Job.objects.filter(pk=job.pk, state__in=Job.UNFINISHED, cancellable=True)
+    jobs.update(cancel_requested=True)
+    jobs.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+
+
+def sweep() -> None:
+    """Resend the unfinished jobs that no worker has in hand. A message too many is harmless."""
+    now = timezone.now()
+    due = Q(sent_at=None) | Q(sent_at__lt=now - RESEND_QUEUED)
+    due |= Q(state=Job.State.RUNNING, sent_at__lt=now - RESEND_RUNNING)
+    for job in Job.objects.filter(due, state__in=Job.UNFINISHED).order_by("pk"):
+        with held(Lock.JOB, job.pk) as abandoned:
+            pass
+        if abandoned:
+            _send(job)
+
+
+def run(job_id: int) -> None:
+    with held(Lock.JOB, job_id) as ours:
+        unfinished = Job.objects.filter(pk=job_id, state__in=Job.UNFINISHED)
+        if not ours or not unfinished.update(state=Job.State.RUNNING):
+            return
+        job = unfinished.get()
+        unfinished.update(attempts=job.attempts + 1)
+        state, outcome = _attempt(job)
+        if state != Job.State.DONE and job.kind in _handlers and (undo := _handlers[job.kind].undo):
+            undo(job)
+        unfinished.update(state=state, outcome=outcome.message, link=outcome.link, finished_at=timezone.now())
+
+
+def _attempt(job: Job) -> tuple[Job.State, Outcome]:
+    try:
+        if job.cancel_requested:
+            raise Cancelled
+        if job.attempts >= MAX_ATTEMPTS:
+            raise UserError(_("The worker died %d times during this job. It may be out of memory.") % job.attempts)
+        return Job.State.DONE, _handlers[job.kind].work(Run(job))
+    except Cancelled:
+        return Job.State.CANCELLED, Outcome("")
+    except UserError as error:
+        return Job.State.FAILED, Outcome(str(error))
+    except Exception as error:
+        if isinstance(error, OperationalError | InterfaceError) and not connection.is_usable():
+            raise  # the database went away, not the job's fault: the sweep resumes it
+        logger.exception("Job %s failed", job.pk)
+        message = _("An unexpected error (%s). The worker's log has the details.")
+        return Job.State.FAILED, Outcome(message % type(error).__name__)

@@ -1,0 +1,37 @@
+"""PostgreSQL advisory locks. They vanish with their connection, so a killed process leaves none behind."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+
+from django.db import connection
+
+
+class Lock(IntEnum):
+    SCHEMA = 1
+    JOB = 2
+    CAMPAIGN = 3
+    CORPUS = 4
+    MEMBERS = 5
+
+
+def _call(function: str, kind: Lock, key: int) -> object:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(%s::bigint)", [kind << 56 | key])
+        return cursor.fetchone()[0]
+
+
+def lock(kind: Lock, key: int) -> None:
+    """Wait for the lock, and hold it until the transaction ends."""
+    _call("pg_advisory_xact_lock", kind, key)
+
+
+@contextmanager
+def held(kind: Lock, key: int, *, wait: bool = False) -> Iterator[bool]:
+    """Hold the lock across transactions. Yields False if someone else has it and `wait` is off."""
+    taken = _call("pg_advisory_lock" if wait else "pg_try_advisory_lock", kind, key) is not False
+    try:
+        yield taken
+    finally:
+        if taken and connection.is_usable():
+            _call("pg_advisory_unlock", kind, key)

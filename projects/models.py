@@ -1,0 +1,131 @@
+import secrets
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class ProjectQuerySet(models.QuerySet["Project"]):
+    def live(self) -> "ProjectQuerySet":
+        return self.filter(removed=False)
+
+
+class Project(models.Model):
+    slug = models.SlugField(max_length=60, unique=True)
+    name = models.CharField(_("name"), max_length=120)
+    language = models.CharField(_("language"), max_length=35, blank=True)
+    description = models.TextField(_("description"), blank=True, max_length=2000)
+    removed = models.BooleanField(default=False, help_text="Hidden while a job deletes it.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ProjectQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.slug])
+
+
+class User(AbstractUser):
+    """A person, or a placeholder: an annotator named in an imported file, who cannot log in."""
+
+    placeholder_in = models.ForeignKey(Project, models.CASCADE, null=True, blank=True, related_name="placeholders")
+    placeholder_name = models.CharField(max_length=150, blank=True)
+    generated_password = models.CharField(max_length=128, blank=True, help_text="The hash of the one `serve` printed.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["placeholder_in", "placeholder_name"], name="one_placeholder_per_name"),
+            models.CheckConstraint(condition=Q(placeholder_in=None) | Q(is_active=False), name="placeholders_inactive"),
+        ]
+
+    def __str__(self) -> str:
+        return self.placeholder_name or self.username
+
+
+class Role(models.TextChoices):
+    LEAD = "lead", _("Lead")
+    EDITOR = "editor", _("Editor")
+    ANNOTATOR = "annotator", _("Annotator")
+    READER = "reader", _("Reader")
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]
+
+
+def invitation_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def invitation_expiry() -> datetime:
+    return timezone.now() + timedelta(days=14)
+
+
+class Invitation(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    token = models.CharField(max_length=40, unique=True, default=invitation_token)
+    role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.ANNOTATOR)
+    uses_left = models.PositiveSmallIntegerField(default=1)
+    expires_at = models.DateTimeField(default=invitation_expiry)
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.token])
+
+
+class Queue(models.TextChoices):
+    DEFAULT = "default"
+    ML = "ml"
+
+
+class Job(models.Model):
+    """The truth about a piece of background work. A broker's message carries only its id."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Waiting for a worker")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    kind = models.CharField(max_length=40)
+    title = models.TextField()
+    queue = models.CharField(max_length=10, choices=Queue)
+    parameters = models.JSONField(default=dict)
+    checkpoint = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    stage = models.TextField(blank=True)
+    percent = models.PositiveSmallIntegerField(default=0)
+    outcome = models.TextField(blank=True, help_text="What was done, or why it failed.")
+    link = models.TextField(blank=True, help_text="The page to go on to.")
+    attempts = models.PositiveSmallIntegerField(default=0)
+    cancellable = models.BooleanField(default=True)
+    cancel_requested = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    sent_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["id"], condition=Q(state__in=["queued", "running"]), name="unfinished_jobs")]
+
+    @property
+    def finished(self) -> bool:
+        return self.state not in self.UNFINISHED

@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from projects import jobs
+
+
+@shared_task(name=jobs.TASK_NAME)
+def run_job(job_id: int) -> None:
+    jobs.run(job_id)

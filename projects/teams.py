@@ -1,0 +1,72 @@
+"""Projects, the people in them, and invitations."""
+
+import re
+import secrets
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.dispatch import Signal
+from django.utils import timezone
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from projects.access import ANNOTATORS
+from projects.errors import UserError
+from projects.locks import Lock, lock
+from projects.models import Invitation, Membership, Project, Role, User
+
+member_changed = Signal()
+"""Sent with `project`, `user` and `role`, which is None for someone who was removed."""
+
+
+def create_project(*, lead: User, name: str, language: str = "", description: str = "") -> Project:
+    slug = slugify(name)[:50] or "project"
+    if Project.objects.filter(slug=slug).exists():
+        slug += f"-{secrets.token_hex(3)}"
+    with transaction.atomic():
+        project = Project.objects.create(slug=slug, name=name, language=language, description=description)
+        project.memberships.create(user=lead, role=Role.LEAD)
+    return project
+
+
+def project_for_command(slug: str, language: str = "") -> Project:
+    """The project with that slug, made if needed. Superusers lead it."""
+    if not re.fullmatch(r"[-\w]{1,60}", slug, re.ASCII):
+        raise UserError(f"“{slug}” cannot name a project. Use up to 60 plain letters, digits, hyphens and underscores.")
+    return Project.objects.get_or_create(slug=slug, defaults={"name": slug, "language": language})[0]
+
+
+def possible_annotators(project: Project, lead: User) -> QuerySet[User]:
+    members = project.memberships.filter(role__in=ANNOTATORS).values_list("user", flat=True)
+    return User.objects.filter(pk__in=[lead.pk, *members]).order_by("username")
+
+
+@transaction.atomic
+def change_role(membership: Membership, role: Role | None) -> None:
+    """Give a member another role or, with None, remove them. Their work stays."""
+    lock(Lock.MEMBERS, membership.project_id)
+    leads = list(Membership.objects.filter(project=membership.project, role=Role.LEAD))
+    if leads == [membership] and role != Role.LEAD:
+        raise UserError(_("A project needs a lead. Make someone else a lead first."))
+    if role is None:
+        membership.delete()
+    else:
+        membership.role = role
+        membership.save(update_fields=["role"])
+    member_changed.send(Project, project=membership.project, user=membership.user, role=role)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(uses_left__gt=0, expires_at__gt=timezone.now(), project__removed=False)
+
+
+@transaction.atomic
+def accept(invitation: Invitation, user: User) -> None:
+    """Add the person to the project. A member keeps the role that they have, and uses up nothing."""
+    lock(Lock.MEMBERS, invitation.project_id)
+    if invitation.project.memberships.filter(user=user).exists():
+        return
+    if not open_invitations().filter(pk=invitation.pk).update(uses_left=F("uses_left") - 1):
+        raise UserError(_("This invitation has been used or has expired. Ask the project's lead for a new link."))
+    invitation.project.memberships.create(user=user, role=invitation.role)
+    member_changed.send(Project, project=invitation.project, user=user, role=Role(invitation.role))
