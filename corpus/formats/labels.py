@@ -1,0 +1,55 @@
+"""The meanings that a label can carry, and the ways files spell them."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from projects.errors import UserError
+
+
+class Meaning(StrEnum):
+    IDIOMATIC = "idiomatic"
+    LITERAL = "literal"
+    MIXED = "mixed"
+    VAGUE = "vague"
+    UNSURE = "unsure"
+
+
+_SPELLINGS = {
+    Meaning.IDIOMATIC: "idiomatic|idiom|figurative|i|mwe|yes|y|da|true|1|1.0",
+    Meaning.LITERAL: "literal|lit|l|no|n|ne|false|0|0.0",
+    Meaning.VAGUE: "vague|nejasen zgled|undecidable|both",
+    Meaning.UNSURE: "unsure|don't know|dont know|do not know|ne vem|?",
+}
+_KNOWN = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split("|")}
+NOT_THIS = "not-this-expression"
+"""The answer for a line that is no instance of its expression at all."""
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().replace("_", " ").replace("’", "'").split())
+
+
+def parse_label_map(text: str) -> dict[str, str]:
+    """Read `fig=idiomatic, NA=`: a file's own spellings. Nothing after the sign means "no label"."""
+    mapping = {}
+    for pair in filter(str.strip, text.split(",")):
+        spelling, sign, meaning = map(_plain, pair.rpartition("="))
+        if not sign or (meaning and meaning not in _SPELLINGS):
+            raise UserError(f"Write “{pair.strip()}” as SPELLING=MEANING, with one of: {', '.join(_SPELLINGS)}.")
+        mapping[spelling] = meaning
+    return mapping
+
+
+def read_label(text: str, own: Mapping[str, str]) -> str:
+    """The label that `text` spells, or an empty string for none. Raises ValueError for an unknown one."""
+    spelling = _plain(text)
+    if spelling in own:
+        return own[spelling]
+    if spelling in ("", NOT_THIS):
+        return spelling
+    if spelling not in _KNOWN:
+        raise ValueError(
+            f"the label “{text[:60]}” is not one of {', '.join(_SPELLINGS)}. "
+            f"Say what it means with the labels option, such as “{text.strip()[:60]}=idiomatic”"
+        )
+    return _KNOWN[spelling].value
