@@ -1,0 +1,55 @@
+"""Who sees what of a campaign. Blind annotation rests on this module.
+
+An annotator reaches items only through their own Annotator row. Everything that shows another person's answer, or a
+decision, asks for a role in READERS, and makes a reader who also annotates confirm that they want to see it.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+
+from annotation.models import Annotator, Campaign
+from projects import access
+from projects.access import Actor
+from projects.models import Role
+
+View = Callable[..., HttpResponseBase]
+
+
+def campaign(actor: Actor, campaign_id: int) -> Campaign:
+    return get_object_or_404(Campaign.objects.of(actor.project), pk=campaign_id)
+
+
+def own_part(request: HttpRequest, slug: str, campaign_id: int) -> tuple[Actor, Annotator]:
+    actor = access.actor(request, slug, access.MEMBERS)
+    parts = Annotator.objects.select_related("campaign__scheme")
+    return actor, get_object_or_404(parts, campaign=campaign_id, campaign__project=actor.project, user=actor.user)
+
+
+def still_blind(actor: Actor) -> QuerySet[Annotator]:
+    """The actor's parts in campaigns that they are annotating without having seen the others' answers."""
+    parts = Annotator.objects.filter(user=actor.user, campaign__project=actor.project, active=True, unblinded_at=None)
+    return parts.exclude(campaign__state=Campaign.State.CLOSED).select_related("campaign")
+
+
+def revealing(roles: frozenset[Role]) -> Callable[[View], View]:
+    """For a view that shows others' answers in one campaign, or else in the whole project. It is passed the actor."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, slug: str, **ids: Any) -> HttpResponseBase:
+            actor = access.actor(request, slug, roles)
+            blind = still_blind(actor)
+            if "campaign_id" in ids:
+                blind = blind.filter(campaign=ids["campaign_id"])
+            if blind:
+                return render(request, "annotation/unblind.html", {"actor": actor, "parts": blind})
+            return view(request, actor, **ids)
+
+        return guarded
+
+    return decorate

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class AnnotationConfig(AppConfig):
+    name = "annotation"
+
+    def ready(self) -> None:
+        from annotation import campaigns  # models cannot be imported before the apps are ready
+        from projects import teams
+
+        teams.member_changed.connect(campaigns.follow_role)

@@ -1,0 +1,118 @@
+"""Starting a campaign, and changing one that is under way."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
+
+from annotation import decisions, queue
+from annotation.models import Annotator, Campaign, Item
+from corpus.models import Expression, Instance
+from projects.access import ANNOTATORS
+from projects.bulk import analyze, copy_rows
+from projects.errors import UserError
+from projects.models import Project, Role, User
+
+Members = QuerySet[Instance] | QuerySet[Expression]
+"""What a campaign's items are made from."""
+
+
+@transaction.atomic
+def start(campaign: Campaign, *, annotators: Collection[User], members: Members, selection: str = "") -> Campaign:
+    """Save a new campaign with its people and its items."""
+    campaign.save()
+    set_annotators(campaign, annotators)
+    add_items(campaign, members, selection)
+    return campaign
+
+
+@transaction.atomic
+def add_items(campaign: Campaign, members: Members, selection: str = "") -> int:
+    """Add those that it lacks, ordered by expression, and return their number."""
+    queue.lock_campaign(campaign)
+    new: QuerySet[Any] = members.exclude(items__campaign=campaign)
+    if campaign.in_context:
+        pairs = list(new.order_by("expression__plain", "expression", "pk").values_list("expression", "pk"))
+    else:
+        pairs = [(pk, None) for pk in new.order_by("plain", "pk").values_list("pk", flat=True)]
+    if not pairs:
+        raise UserError(_("That selects nothing new. Import instances first, or loosen the selection."))
+    copy_rows(
+        Item, "campaign_id expression_id instance_id needed", ((campaign.pk, *p, campaign.overlap) for p in pairs)
+    )
+    analyze(Item)
+    campaign.selection = "\n".join(filter(None, [campaign.selection, selection]))
+    campaign.save(update_fields=["selection"])
+    return len(pairs)
+
+
+@transaction.atomic
+def set_annotators(campaign: Campaign, users: Collection[User]) -> None:
+    """Whoever is left out gives back the lines that they hold. Their judgments stay and go on counting."""
+    queue.lock_campaign(campaign)
+    for annotator in campaign.annotators.filter(active=True).exclude(user__in=users):
+        _retire(annotator)
+    for user in users:
+        Annotator.objects.update_or_create(campaign=campaign, user=user, defaults={"active": True})
+
+
+@transaction.atomic
+def _retire(annotator: Annotator) -> None:
+    queue.lock_campaign(annotator.campaign)
+    queue.release(annotator.campaign, annotator)
+    Annotator.objects.filter(pk=annotator.pk).update(active=False)
+
+
+def follow_role(*, project: Project, user: User, role: Role | None, **signal: Any) -> None:
+    """Someone who may no longer annotate leaves the project's campaigns."""
+    if role not in ANNOTATORS:
+        for annotator in Annotator.objects.filter(campaign__project=project, user=user, active=True):
+            _retire(annotator)
+
+
+@transaction.atomic
+def raise_overlap(campaign: Campaign, overlap: int) -> None:
+    """Finished items open again, and their automatic decisions wait for the new judgments."""
+    queue.lock_campaign(campaign)
+    if overlap < campaign.overlap:
+        raise UserError(_("The overlap can be raised but not lowered, because judgments already made would be lost."))
+    if overlap == campaign.overlap:
+        return
+    short = campaign.items.filter(needed__lt=overlap)
+    reopened = list(short.filter(taken=F("needed")).order_by("sequence").values_list("pk", flat=True))
+    short.update(needed=overlap)
+    queue.renumber(campaign, reopened)
+    campaign.overlap = overlap
+    campaign.save(update_fields=["overlap"])
+    decisions.settle_all(campaign)
+
+
+@transaction.atomic
+def set_policy(campaign: Campaign, policy: Campaign.Policy) -> None:
+    queue.lock_campaign(campaign)
+    if policy != campaign.policy:
+        campaign.policy = policy
+        campaign.save(update_fields=["policy"])
+        decisions.settle_all(campaign)
+
+
+@transaction.atomic
+def set_state(campaign: Campaign, state: Campaign.State) -> None:
+    """A paused campaign serves nothing but counts what arrives. A closed one keeps late saves as surplus."""
+    queue.lock_campaign(campaign)
+    campaign.state = state
+    campaign.save(update_fields=["state"])
+
+
+@transaction.atomic
+def update(campaign: Campaign, *, annotators: Collection[User], overlap: int, policy: str, **plain: Any) -> None:
+    """Change the settings. `plain` are the fields on which nothing already stored depends."""
+    queue.lock_campaign(campaign)
+    for name, value in plain.items():
+        setattr(campaign, name, value)
+    campaign.save(update_fields=plain)
+    set_annotators(campaign, annotators)
+    raise_overlap(campaign, overlap)
+    set_policy(campaign, Campaign.Policy(policy))

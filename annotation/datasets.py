@@ -1,0 +1,168 @@
+"""Decided instances and raw judgments, as they leave the project."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO, Any
+
+from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotation import decisions
+from annotation.models import Annotator, Campaign, Decision, Item, Judgment
+from annotation.questions import OTHER
+from corpus.formats import jsonl, sloie, tables
+from corpus.formats.labels import NOT_THIS, Meaning
+from corpus.formats.records import Mark, Record
+from corpus.models import Instance, split_column
+from projects.models import Project
+
+CLEAR = (Meaning.IDIOMATIC, Meaning.LITERAL)
+BATCH = 2_000
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What to export. By default, as in SloIE, only what was settled as idiomatic or literal."""
+
+    project: Project
+    campaign: Campaign | None = None
+    unclear: bool = False
+    """Whether to keep what was settled as vague or as don't know."""
+
+    def decisions(self) -> QuerySet[Decision]:
+        return decisions.current(self.project, **({"campaign": self.campaign} if self.campaign else {}))
+
+    def campaigns(self) -> list[Campaign]:
+        return [self.campaign] if self.campaign else list(Campaign.objects.of(self.project))
+
+    def meanings(self, form: "DatasetFormat") -> list[str]:
+        return [meaning for meaning in form.holds if self.unclear or meaning in CLEAR]
+
+
+@dataclass(frozen=True)
+class DatasetFormat:
+    title: Any
+    suffix: str
+    write: Callable[[Iterable[Record], IO[bytes]], None]
+    holds: Sequence[str] = (*CLEAR, Meaning.VAGUE, Meaning.UNSURE)
+
+
+FORMATS = {
+    "sloie": DatasetFormat(gettext_lazy("SloIE, a token a line"), ".txt", sloie.write, list(sloie.CLASSES)),
+    "sloie-jsonl": DatasetFormat(
+        gettext_lazy("SloIE, JSON Lines"), ".sloie.jsonl", sloie.write_jsonl, list(sloie.CLASSES)
+    ),
+    "jsonl": DatasetFormat(gettext_lazy("Instances with their judgments, JSON Lines"), ".jsonl", jsonl.write),
+}
+JUDGMENT_FORMATS = {
+    "judgments": gettext_lazy("Judgments that count, CSV"),
+    "history": gettext_lazy("Every revision, with surplus and gold, CSV"),
+}
+
+
+@dataclass(frozen=True)
+class Tally:
+    kept: int
+    left_out: dict[str, int]
+    """By reason."""
+
+
+def tally(scope: Scope, meanings: Collection[str]) -> Tally:
+    settled = dict(scope.decisions().values_list("meaning").annotate(Count("pk")))
+    instances = Instance.objects.of(scope.project)
+    if scope.campaign:
+        instances = instances.filter(items__campaign=scope.campaign)
+    undecided = instances.exclude(pk__in=scope.decisions().values("item__instance"))
+    disputed: set[int] = set()
+    for campaign in scope.campaigns():
+        disputed.update(decisions.disputes(campaign).filter(instance__in=undecided).values_list("instance", flat=True))
+    reasons = {
+        Meaning.VAGUE: _("settled as vague"),
+        Meaning.UNSURE: _("settled as don't know"),
+        Meaning.MIXED: _("settled as mixed"),
+        NOT_THIS: _("settled as not this expression"),
+        OTHER: _("settled with a label that is neither idiomatic nor literal"),
+    }
+    left_out = {reasons[meaning]: count for meaning, count in sorted(settled.items()) if meaning not in meanings}
+    left_out[_("disputed")] = len(disputed)
+    left_out[_("not fully judged")] = instances.count() - sum(settled.values()) - len(disputed)
+    kept = sum(count for meaning, count in settled.items() if meaning in meanings)
+    return Tally(kept, {reason: count for reason, count in left_out.items() if count})
+
+
+def annotator_names(campaigns: Iterable[Campaign]) -> dict[int, str]:
+    """By annotator id. A placeholder who has a member's name is told apart."""
+    names: dict[int, str] = {}
+    owners: dict[str, int] = {}
+    for each in Annotator.objects.filter(campaign__in=campaigns).select_related("user").order_by("user"):
+        same = owners.setdefault(str(each).casefold(), each.user_id) == each.user_id
+        names[each.pk] = str(each) if same else f"{each} ({each.user_id})"
+    return names
+
+
+_COLUMNS = [f"item__instance__{name}" for name in ("pk", "key", "span", "split", "meta", "expression__form")]
+_COLUMNS += [f"item__instance__sentence__{name}" for name in ("word", "glued", "language")]
+
+
+def records(scope: Scope, meanings: Collection[str]) -> Iterator[Record]:
+    """One for each decided instance, in the order of import. Its `line` is the instance's id."""
+    campaigns = {campaign.pk: campaign.scheme.main for campaign in scope.campaigns()}
+    names = annotator_names(scope.campaigns())
+    decided = scope.decisions().filter(meaning__in=meanings).order_by("item__instance")
+    rows = decided.values_list("item", "meaning", "span", "method", *_COLUMNS).iterator(BATCH)
+    while batch := list(islice(rows, BATCH)):
+        judgments: dict[int, dict[str, str]] = defaultdict(dict)
+        counted = Judgment.objects.filter(item__in=[row[0] for row in batch], counted=True).order_by("annotator")
+        for item, campaign, annotator, answers in counted.values_list("item", "item__campaign", "annotator", "answers"):
+            label = answers[campaigns[campaign].name]
+            meaning = campaigns[campaign].meaning_of(label)
+            judgments[item][names[annotator]] = label if meaning == OTHER else meaning
+        for item, meaning, corrected, method, pk, key, span, split, meta, form, word, glued, language in batch:
+            meta = {**meta, "decision": method}
+            mark = Mark(tuple(corrected or span), form, meaning, judgments[item], key or f"i{pk}", split, meta)
+            yield Record(pk, split_column(word), [mark], language, glued=glued)
+
+
+def item_names(items: QuerySet[Item]) -> dict[int, str]:
+    """The id from the instance's file, or the expression when out of context, made unique where it is not."""
+    groups: dict[str, list[int]] = defaultdict(list)
+    for pk, instance, key, form in items.values_list("pk", "instance", "instance__key", "expression__form"):
+        groups[key or (f"i{instance}" if instance else form)].append(pk)
+    return {pk: name if len(pks) == 1 else f"{name}#{pk}" for name, pks in groups.items() for pk in pks}
+
+
+def judgment_rows(scope: Scope, *, history: bool) -> Iterator[list[object]]:
+    """With a header. `label` answers the first question, and each further question has a column of its own."""
+    campaigns = {campaign.pk: campaign for campaign in scope.campaigns()}
+    items = Item.objects.filter(campaign__in=campaigns)
+    further = list(dict.fromkeys(q.name for campaign in campaigns.values() for q in campaign.scheme.questions[1:]))
+    judgments = Judgment.objects.filter(item__in=items).order_by("item", "annotator", "revision")
+    if not history:
+        judgments = judgments.filter(counted=True, item__role=Item.Role.REGULAR)
+    people, names = annotator_names(campaigns.values()), item_names(items)
+    own = ["span", "comment", "bulk", "shown_probability", "milliseconds", "created_at"]
+    own += ["revision", "counted", "surplus", "item__role"] if history else []
+    titles = {"shown_probability": "suggestion", "created_at": "time", "item__role": "role"}
+    yield ["item", "annotator", "label", *further, "expression", "campaign", *(titles.get(name, name) for name in own)]
+    rows = judgments.values_list("item", "annotator", "answers", "item__expression__form", "item__campaign", *own)
+    for item, annotator, answers, form, campaign, span, *rest in rows.iterator(BATCH):
+        labels = [answers.get(name, "") for name in (campaigns[campaign].scheme.main.name, *further)]
+        yield [
+            names[item],
+            people[annotator],
+            *labels,
+            form,
+            campaigns[campaign].name,
+            " ".join(map(str, span or ())),
+            *rest,
+        ]
+
+
+def export(scope: Scope, name: str, stream: IO[bytes]) -> None:
+    if name in JUDGMENT_FORMATS:
+        tables.write_csv(judgment_rows(scope, history=name == "history"), stream)
+    else:
+        FORMATS[name].write(records(scope, scope.meanings(FORMATS[name])), stream)

@@ -1,0 +1,59 @@
+from argparse import ArgumentParser
+from collections import Counter
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from django.core.files import File
+from django.db import transaction
+
+from annotation import ingest
+from corpus import importing
+from corpus.formats.files import InputFile, Options
+from corpus.formats.registry import FORMATS
+from corpus.models import Source
+from projects import teams
+from projects.commands import Command as BaseCommand
+from projects.languages import language_code
+
+
+class Command(BaseCommand):
+    help = "Import files into a project, all of them or none."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--project", required=True, metavar="SLUG", help="made if it does not exist")
+        parser.add_argument("--language", default="", help="for rows that name none; by default, the project's")
+        parser.add_argument("--format", default="", choices=FORMATS)
+        parser.add_argument("--encoding", default="", help="such as utf-8 or cp1250")
+        parser.add_argument("--labels", default="", help="the file's own spellings, such as 'fig=idiomatic,NA='")
+        parser.add_argument("--sheet", default="", help="the sheet of a workbook")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        reading = Options(**{field.name: options[field.name] for field in fields(Options)})
+        language = language_code(reading.language)
+        totals = Counter(dict.fromkeys(["sentences", "tokens", "instances", "judgments", "skipped"], 0))
+        with transaction.atomic(), self.progress() as progress:
+            project = teams.project_for_command(options["project"], language)
+            for path in options["files"]:
+                file = InputFile(path, replace(reading, language=language or project.language))
+                with path.open("rb") as stream:
+                    sha256 = importing.checksum(File(stream).chunks())
+                source = Source(project=project, name=file.name, sha256=sha256, state=Source.State.IMPORTING)
+                try:
+                    with transaction.atomic():
+                        source.save()
+                        ingest.import_file(source, file, progress)
+                except ingest.AlreadyImported as repeat:
+                    self.warn(f"{repeat} It was skipped.")
+                    totals["skipped"] += repeat.earlier.sentence_count
+                    continue
+                for note in source.notes:
+                    self.warn(note)
+                totals.update(sentences=source.sentence_count, tokens=source.token_count)
+                totals.update(instances=source.instance_count, judgments=source.judgment_count)
+        if options["json"]:
+            self.print_json(totals)
+        else:
+            self.stdout.write(", ".join(f"{count:,} {name}" for name, count in totals.items()))

@@ -1,0 +1,65 @@
+"""A file's way from the browser to the importer: stored, previewed, then imported by a job."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from annotation import ingest
+from corpus import importing, removal
+from corpus.formats.files import InputFile, Options
+from corpus.models import Source
+from projects import jobs
+from projects.errors import UserError
+from projects.models import Job, Project, User
+
+JOB = "import"
+
+
+def receive(*, lead: User, project: Project, upload: UploadedFile) -> Source:
+    sha256 = importing.checksum(upload.chunks())
+    source = Source(project=project, name=upload.name or "file", sha256=sha256, created_by=lead)
+    source.upload.save(source.uid.hex, upload)
+    return source
+
+
+def waiting(project: Project) -> QuerySet[Source]:
+    """Uploads whose import has not been asked for."""
+    asked = [job.parameters["source"] for job in project.jobs.filter(kind=JOB, state__in=Job.UNFINISHED)]
+    return project.sources.filter(state=Source.State.UPLOADED).exclude(pk__in=asked)
+
+
+def open_upload(source: Source, options: Options) -> InputFile:
+    return InputFile(Path(source.upload.path), options, source.name)
+
+
+def start_import(*, lead: User, source: Source, options: Options) -> Job:
+    parameters = {"source": source.pk, "options": asdict(options)}
+    return jobs.enqueue(JOB, project=source.project, user=lead, title=_("Import %s") % source, parameters=parameters)
+
+
+def run_import(run: jobs.Run) -> jobs.Outcome:
+    sources = Source.objects.filter(pk=run.job.parameters["source"])
+    with transaction.atomic():
+        if sources.filter(state=Source.State.UPLOADED).update(state=Source.State.IMPORTING):
+            run.save_checkpoint(claimed=True)
+    source = sources.exclude(state=Source.State.REMOVING).first()
+    if source is None or not run.job.checkpoint:
+        raise UserError(_("The upload has been imported by another job, or discarded."))
+    if source.state == Source.State.IMPORTING:
+        file = open_upload(source, Options(**run.job.parameters["options"]))
+        ingest.import_file(source, file, run.progress, run.save_checkpoint)
+    source.upload.delete()
+    counts = {name: f"{getattr(source, f'{name}_count'):,}" for name in ("sentence", "instance", "judgment")}
+    message = _("Imported %(sentence)s sentences, %(instance)s instances and %(judgment)s judgments.") % counts
+    return jobs.Outcome("\n".join([message, *source.notes]), reverse("texts", args=[source.project.slug]))
+
+
+def undo_import(job: Job) -> None:
+    source = Source.objects.filter(pk=job.parameters["source"]).exclude(state=Source.State.READY).first()
+    if source and job.checkpoint:
+        removal.purge(source)

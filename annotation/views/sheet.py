@@ -1,0 +1,111 @@
+"""The annotator's sheet. Every view here starts from the person's own part in the campaign."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_POST
+
+from annotation import access, gold, judging, queue, suggestions
+from annotation.forms.saves import read_posted
+from annotation.models import Annotator, Campaign, Item, Place
+from annotation.views import protocol
+
+
+@ensure_csrf_cookie
+def page(request: HttpRequest, slug: str, campaign_id: int, mode: str) -> HttpResponse:
+    actor, annotator = access.own_part(request, slug, campaign_id)
+    routes = {
+        "lines": "sheet-lines" if mode == "annotate" else "review-lines",
+        "save": "sheet-save",
+        "context": "sheet-context",
+    }
+    addresses = {name: reverse(route, args=[slug, campaign_id]) for name, route in routes.items()}
+    addresses["lines"] += f"?{request.GET.urlencode()}"
+    return protocol.page(request, actor, annotator.campaign, mode, owner=str(annotator.uid), **addresses)
+
+
+def _with_suggestions(campaign: Campaign, places: list[Place], lines: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    shown = suggestions.show(campaign, places)
+    for line in lines:
+        if suggestion := shown.get(line["id"]):
+            line["suggestion"] = {"label": suggestion.label.name, "confidence": suggestion.confidence}
+    return lines
+
+
+@require_POST
+def lines(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
+    annotator = access.own_part(request, slug, campaign_id)[1]
+    posted = read_posted(request, str(annotator.uid))
+    places = queue.next_places(annotator, posted.on_screen)
+    served = _with_suggestions(annotator.campaign, places, [protocol.line(place.item) for place in places])
+    answer: dict[str, Any] = {"lines": served}
+    qualifying = queue.is_qualifying(annotator)
+    if qualifying:
+        answer["lines"] = [line | {"qualifying": True} for line in served]
+        answer["notice"] = _("Qualification round: your first answer counts, and you then see the expected one.")
+    elif annotator.qualification == Annotator.Qualification.PASSED and annotator.served <= len(places):
+        answer["notice"] = _("You have passed the qualification round.")
+    if not posted.after or annotator.served <= len(places):
+        own = annotator.places.filter(state=Place.State.DONE)
+        tests = annotator.campaign.items.filter(role=Item.Role.QUALIFICATION)
+        answer["done"] = (own.filter(item__in=tests) if qualifying else own.exclude(item__in=tests)).count()
+        answer["total"] = tests.count() if qualifying else answer["done"] + queue.remaining(annotator)
+    if not places:
+        answer |= {
+            "end": _why_nothing(annotator),
+            "skipped": annotator.places.filter(state=Place.State.SKIPPED).count(),
+        }
+    return JsonResponse(answer)
+
+
+def _why_nothing(annotator: Annotator) -> str:
+    if annotator.campaign.state == Campaign.State.PAUSED:
+        return _("This campaign is paused. Come back when its lead resumes it.")
+    if annotator.campaign.state == Campaign.State.CLOSED or not annotator.active:
+        return _("Your part in this campaign has ended. Thank you.")
+    if annotator.qualification == Annotator.Qualification.FAILED:
+        result = gold.accuracies(annotator.campaign, Item.Role.QUALIFICATION)[annotator.pk]
+        message = _(
+            "You had %(right)d of %(answered)d right, which is below the pass mark. Talk to the project's lead."
+        )
+        return message % {"right": result.right, "answered": result.answered}
+    return _("There are no more lines for you. Thank you.")
+
+
+@require_POST
+def review_lines(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
+    annotator = access.own_part(request, slug, campaign_id)[1]
+    posted = read_posted(request, str(annotator.uid))
+    own = annotator.judgments.filter(counted=True).exclude(item__role=Item.Role.QUALIFICATION)
+    if label := request.GET.get("label"):
+        own = own.filter(answers__contains={annotator.campaign.scheme.main.name: label})
+    if expression := request.GET.get("expression", "").strip():
+        own = own.filter(item__expression__key__contains=expression.casefold())
+    items = protocol.next_page(Item.objects.filter(pk__in=own.values("item")), posted.after)
+    given = {judgment.item_id: judgment for judgment in own.filter(item__in=items)}
+    total = own.count()
+    lines = [protocol.line(item, given.get(item.pk)) for item in items]
+    end = _("These were all your answers.") if total else _("You have no such answers.")
+    return JsonResponse({"lines": lines, "end": end, **({} if posted.after else {"done": total, "total": total})})
+
+
+@require_POST
+def save(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
+    annotator = access.own_part(request, slug, campaign_id)[1]
+    return protocol.receipts(judging.save(annotator, read_posted(request, str(annotator.uid)).saves))
+
+
+@require_POST
+def context(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
+    annotator = access.own_part(request, slug, campaign_id)[1]
+    return protocol.context(get_object_or_404(annotator.places, item__in=read_posted(request).on_screen[:1]).item)
+
+
+@require_POST
+def bring_back_skipped(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
+    queue.bring_back_skipped(access.own_part(request, slug, campaign_id)[1])
+    return redirect("sheet", slug, campaign_id)
