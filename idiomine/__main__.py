@@ -1,0 +1,3 @@
+from idiomine.cli import main
+
+main()

@@ -1,0 +1,165 @@
+"""A private PostgreSQL server under IDIOMINE_HOME, shared by every command that runs at the same time."""
+
+import fcntl
+import os
+import pwd
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import psycopg
+
+from idiomine.home import runtime_folder
+from idiomine.services import binaries
+from projects.errors import UserError
+
+START_SECONDS = 120
+OPTIONS = {
+    "listen_addresses": "",
+    "port": "5432",
+    "shared_buffers": "256MB",
+    "work_mem": "32MB",
+    "max_wal_size": "2GB",
+    "random_page_cost": "1.1",
+    "jit": "off",
+    "log_checkpoints": "off",
+}
+
+
+class EmbeddedPostgres:
+    def __init__(self, home: Path, version: int | None = None) -> None:
+        """`version` chooses the major version of a new database; an existing one keeps its own."""
+        self.folder = home / "postgres"
+        self.data = self.folder / "data"
+        self.log = self.folder / "server.log"
+        self.runtime = runtime_folder(home)
+        self.socket = self.runtime / "socket"
+        self.version = version
+        # PostgreSQL refuses to run as root.
+        self.owner = pwd.getpwnam("nobody") if os.getuid() == 0 else None
+
+    @contextmanager
+    def joined(self) -> Iterator[None]:
+        """Keep the server up for the block. Users share a file lock, so the last one out knows to stop it."""
+        self.folder.mkdir(exist_ok=True)
+        with (self.folder / "users.lock").open("w") as users:
+            try:
+                with self._in_control():
+                    fcntl.flock(users, fcntl.LOCK_SH)
+                    self._start()
+                yield
+            finally:
+                with self._in_control():
+                    try:
+                        fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    except BlockingIOError:
+                        pass
+                    else:
+                        self._stop()
+                    fcntl.flock(users, fcntl.LOCK_UN)
+
+    def revive(self) -> None:
+        """Start the server again if it has died."""
+        with self._in_control():
+            self._start()
+
+    def answers(self) -> bool:
+        try:
+            psycopg.connect(host=str(self.socket), port=5432, user="idiomine", dbname="postgres").close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+    @contextmanager
+    def _in_control(self) -> Iterator[None]:
+        with (self.folder / "control.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    def _start(self) -> None:
+        self._make_runtime_folder()
+        if self.answers():
+            return
+        if not self.data.exists():
+            self._create()
+        options = {**OPTIONS, "unix_socket_directories": self.socket}
+        settings = [f"--{name}={value}" for name, value in options.items()]
+        deadline = time.monotonic() + START_SECONDS
+        server, starts = None, 0
+        while not self.answers():
+            # After a kill -9, the old server's children hold its memory for a moment and a start fails.
+            if server is None or server.poll() is not None:
+                starts += 1
+                time.sleep(0.2 * (starts - 1))
+                server = self._launch("postgres", self.data, *settings)
+            if starts > 10 or time.monotonic() > deadline:
+                raise self._failure("start")
+            time.sleep(0.03)
+
+    def _stop(self) -> None:
+        if self.answers():
+            self._launch("pg_ctl", self.data, "stop", "--mode=fast").wait()
+        shutil.rmtree(self.runtime, ignore_errors=True)
+
+    def _create(self) -> None:
+        draft = self.folder / "new"
+        shutil.rmtree(draft, ignore_errors=True)
+        self._make_private(draft)
+        # Case folding and sorting are done in Python, so the database needs no locale. Trust is safe because the
+        # only way in is a socket in a private folder.
+        if self._launch("initdb", draft, "-U", "idiomine", "-E", "UTF8", "--locale=C", "--auth=trust").wait():
+            raise self._failure("be created")
+        draft.rename(self.data)
+
+    def _make_runtime_folder(self) -> None:
+        self.runtime.mkdir(exist_ok=True)
+        if self.runtime.lstat().st_uid != os.getuid():
+            raise UserError(f"{self.runtime} belongs to another user. Remove it, or choose another IDIOMINE_HOME.")
+        self.runtime.chmod(0o711)
+        self._make_private(self.socket)
+
+    def _make_private(self, folder: Path) -> None:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        if self.owner:
+            os.chown(folder, self.owner.pw_uid, self.owner.pw_gid)
+
+    def _as_owner(self) -> dict[str, Any]:
+        return {"user": self.owner.pw_uid, "group": self.owner.pw_gid, "extra_groups": []} if self.owner else {}
+
+    def _reachable(self, path: Path) -> bool:
+        return not self.owner or subprocess.run(["test", "-x", path], cwd="/", **self._as_owner()).returncode == 0
+
+    def _programs(self) -> Path:
+        marker = self.data / "PG_VERSION"
+        folder = binaries.find(int(marker.read_text()) if marker.exists() else self.version)
+        if self._reachable(folder / "postgres"):
+            return folder
+        return binaries.copy_bundle(self.runtime)
+
+    def _launch(self, program: str, data: Path, *arguments: str) -> subprocess.Popen[bytes]:
+        """Root's home is closed to the server's user, who is then handed the open folder instead of its path."""
+        descriptor = os.open(data, os.O_RDONLY)
+        path = data if self._reachable(data) else f"/proc/self/fd/{descriptor}"
+        try:
+            with self.log.open("ab") as log:
+                return subprocess.Popen(
+                    [self._programs() / program, *arguments, "-D", path],
+                    cwd="/",
+                    env={"LC_ALL": "C", "PATH": os.defpath},
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    pass_fds=[descriptor],
+                    start_new_session=True,
+                    **self._as_owner(),
+                )
+        finally:
+            os.close(descriptor)
+
+    def _failure(self, action: str) -> UserError:
+        tail = "\n".join(self.log.read_text(errors="replace").splitlines()[-5:])
+        return UserError(f"The embedded database could not {action}. {self.log} ends with:\n{tail}")

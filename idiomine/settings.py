@@ -1,0 +1,144 @@
+"""Settings come from the environment; docs/operating.md lists the variables."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import django_stubs_ext
+from psycopg.conninfo import make_conninfo
+
+from idiomine import home
+
+django_stubs_ext.monkeypatch()
+
+IDIOMINE_HOME = home.locate()
+IDIOMINE_URL = os.environ.get("IDIOMINE_URL", "").rstrip("/")
+IDIOMINE_ENCODERS = os.environ.get(
+    "IDIOMINE_ENCODERS",
+    "FacebookAI/xlm-roberta-base,google-bert/bert-base-multilingual-cased,sentence-transformers/all-MiniLM-L6-v2",
+).split(",")
+IDIOMINE_MAX_UPLOAD_MB = int(os.environ.get("IDIOMINE_MAX_UPLOAD_MB", "2048"))
+
+# The wheel keeps templates/ and static/ inside the package; a checkout keeps them beside it.
+_package = Path(__file__).parent
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+
+SECRET_KEY = os.environ.get("IDIOMINE_SECRET_KEY") or home.secret_key(IDIOMINE_HOME)
+DEBUG = False
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("IDIOMINE_ALLOWED_HOSTS", "").split()]
+if IDIOMINE_URL:
+    _public = urlsplit(IDIOMINE_URL)
+    ALLOWED_HOSTS.append(_public.hostname or "")
+    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+
+EMBEDDED_DATABASE = not os.environ.get("DATABASE_URL")
+_database: dict[str, Any] = {
+    "ENGINE": "django.db.backends.postgresql",
+    "NAME": "postgres",
+    "USER": "idiomine",
+    "HOST": str(home.runtime_folder(IDIOMINE_HOME) / "socket"),
+    "PORT": 5432,
+}
+if not EMBEDDED_DATABASE:
+    _database = dict(dj_database_url.parse(os.environ["DATABASE_URL"]))
+DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+EMBEDDED_BROKER = not os.environ.get("CELERY_BROKER_URL")
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://localhost"  # conn_string below overrides the host
+if EMBEDDED_BROKER:
+    _keys = {"NAME": "dbname", "USER": "user", "PASSWORD": "password", "HOST": "host", "PORT": "port"}
+    _given = {name: _database[key] for key, name in _keys.items() if _database.get(key)}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "conn_string": make_conninfo(**{**_given, **_database.get("OPTIONS", {})}),
+        "init_extension": False,
+        "wait_time_seconds": 1,
+        "polling_interval": 0.05,
+        "pool_size": 4,
+        "pool_timeout": 5,
+    }
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+
+INSTALLED_APPS = [
+    "idiomine",
+    "lexicon",
+    "detection",
+    "annotation",
+    "corpus",
+    "projects",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "projects.middleware.RequestLimits",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "projects.middleware.LoginRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "projects.middleware.ExplainUserErrors",
+]
+ROOT_URLCONF = "idiomine.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "django.contrib.humanize.templatetags.humanize",
+                "projects.tags",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "projects.forms.Renderer"
+
+AUTH_USER_MODEL = "projects.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+
+LANGUAGE_CODE = "en"
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
+WHITENOISE_USE_FINDERS = True
+MEDIA_ROOT = IDIOMINE_HOME / "files"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "WARNING"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}
