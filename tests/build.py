@@ -1,0 +1,105 @@
+"""Short ways to bring a project to the state that a test is about. All sentences in the tests are model-written."""
+
+import json
+import tempfile
+import uuid
+from pathlib import Path
+
+from annotation import campaigns, ingest, judging, queue, schemes
+from annotation.models import Campaign
+from corpus.formats import jsonl
+from corpus.formats.files import InputFile, Options
+from corpus.formats.registry import read_records
+from corpus.models import Expression, Instance, Source
+from idiomine import demo
+from projects import jobs
+from projects.models import Job, Role, User
+
+
+def rows(count, expressions=("break the ice",), **extra):
+    return [
+        {"id": f"r{n}", "tokens": ["Guest", str(n), *form.split(), "."], "span": [2, 3, 4], "expression": form, **extra}
+        for n in range(count)
+        for form in [expressions[n % len(expressions)]]
+    ]
+
+
+def demo_rows():
+    return [jsonl.to_row(record, record.marks[0]) for record in demo.records()]
+
+
+def as_lines(objects):
+    return "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in objects)
+
+
+def read(path, **options):
+    return list(read_records(InputFile(path, Options(**options))))
+
+
+def import_path(project, path, **options):
+    source = Source.objects.create(project=project, name=path.name, sha256=uuid.uuid4().hex)
+    ingest.import_file(source, InputFile(path, Options(**{"language": project.language, **options})))
+    return source
+
+
+def import_text(project, text, name="texts.txt", **options):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / name
+        path.write_text(text, encoding="utf-8")
+        return import_path(project, path, **options)
+
+
+def import_rows(project, objects):
+    return import_text(project, as_lines(objects), "rows.jsonl")
+
+
+def member(project, name, role=Role.ANNOTATOR):
+    user = User.objects.get_or_create(username=name)[0]
+    project.memberships.get_or_create(user=user, defaults={"role": role})
+    return user
+
+
+def campaign(project, names=("ana", "bor"), count=0, scheme="sloie", **settings):
+    """The campaign, followed by its annotators."""
+    if count:
+        import_rows(project, rows(count))
+    users = [member(project, name) for name in names]
+    scheme = schemes.preset(project, scheme) if isinstance(scheme, str) else scheme
+    new = Campaign(project=project, scheme=scheme, **{"name": "Pilot", **settings})
+    members = Instance.objects.of(project) if new.in_context else Expression.objects.filter(project=project)
+    campaigns.start(new, annotators=users, members=members)
+    return new, *(new.annotators.get(user=user) for user in users)
+
+
+def served(annotator, on_screen=()):
+    return [place.item_id for place in queue.next_places(annotator, on_screen)]
+
+
+def answer(annotator, item, label="idiomatic", **fields):
+    answers = label if isinstance(label, dict) else {annotator.campaign.scheme.main.name: label}
+    return judging.save(annotator, [judging.Save(uuid.uuid4(), item, answers=answers, **fields)])[0]
+
+
+def work(annotator, labels="idiomatic", **fields):
+    """Judge everything that is served: with one label, or with a list in the order of the items."""
+    order, done = list(annotator.campaign.items.order_by("pk").values_list("pk", flat=True)), []
+    while items := served(annotator):
+        for item in items:
+            label = labels[order.index(item)] if isinstance(labels, list) else labels
+            assert not answer(annotator, item, label, **fields).error
+        done += items
+    return done
+
+
+def run_jobs():
+    """As a worker would, but in the test's transaction. Returns the last."""
+    from celery import current_app
+
+    current_app.loader.import_default_modules()
+    for job in Job.objects.filter(state__in=Job.UNFINISHED).order_by("pk"):
+        jobs.run(job.pk)
+    return Job.objects.order_by("pk").last()
+
+
+def post_json(client, address, **body):
+    return client.post(address, body, content_type="application/json", headers={"Accept": "application/json"})

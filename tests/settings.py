@@ -1,0 +1,18 @@
+"""The product's own settings, pointed at a throwaway home and away from any server that the environment names."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in ("DATABASE_URL", "CELERY_BROKER_URL", "IDIOMINE_URL", "IDIOMINE_ALLOWED_HOSTS"):
+    os.environ.pop(name, None)
+os.environ["IDIOMINE_HOME"] = tempfile.mkdtemp(prefix="idiomine-tests-")
+os.environ["IDIOMINE_ENCODERS"] = "sentence-transformers/all-MiniLM-L6-v2,./no/such/encoder"
+atexit.register(shutil.rmtree, os.environ["IDIOMINE_HOME"], ignore_errors=True)
+
+from idiomine.settings import *  # noqa: E402, F403
+
+CELERY_BROKER_URL = "memory://"  # tests in this process run a job by hand; those with real workers start a server
+CELERY_BROKER_TRANSPORT_OPTIONS = {}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
