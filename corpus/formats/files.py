@@ -52,6 +52,10 @@ class Options:
     """For the rows that do not name their own."""
     labels: str = ""
     sheet: str = ""
+    columns: str = ""
+    categories: str = ""
+    """The PARSEME categories to keep."""
+    spacy: str = ""
 
 
 class InputFile:

@@ -140,7 +140,8 @@ def write_objects(rows: Iterable[Mapping[str, Any]], stream: IO[bytes]) -> None:
 def to_row(record: Record, mark: Mark) -> dict[str, Any]:
     row = {"id": mark.key, "language": record.language, "tokens": record.tokens, "span": mark.span}
     row |= {"expression": mark.expression, "label": mark.label, "split": mark.split}
-    return {key: value for key, value in {**row, "judgments": mark.judgments}.items() if value} | dict(mark.meta)
+    meta = {f"meta_{key}" if key.strip().lower() in KEYS else key: value for key, value in mark.meta.items()}
+    return {key: value for key, value in {**row, "judgments": mark.judgments}.items() if value} | meta
 
 
 def write(records: Iterable[Record], stream: IO[bytes]) -> None:

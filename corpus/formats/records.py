@@ -39,6 +39,8 @@ class Record:
     """The tokens that no space follows."""
     document: Mapping[str, Any] | None = None
     """Metadata, given on the first sentence of each document."""
+    original: str = ""
+    """A cupt sentence's own lines, with the columns that only an export needs."""
 
 
 def find_fault(record: Record) -> str:

@@ -9,12 +9,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
+import openpyxl
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 from python_calamine import CalamineError, CalamineWorkbook
 
 from corpus.formats.files import MAX_LINE, InputFile
+from projects.errors import UserError
 
 Row = tuple[int, list[str]]
 MAX_WORKBOOK_UNPACKED = 300 * 2**20
+MAX_SHEET_ROWS = 2**20
 SEPARATORS = "\t;,|"
 FORMULA = re.compile(r"'*\s*[=+\-@]")
 NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
@@ -52,7 +56,11 @@ def separator_of(file: InputFile) -> str:
         # Running text holds commas but no tabs, so tabs count even where rows differ in length.
         return (sum(wide) if separator == "\t" else max(wide, default=0)) / max(widths.total(), 1)
 
-    return max(SEPARATORS, key=regularity)
+    best = max(SEPARATORS, key=regularity)
+    # Where each one is followed by a space, they are the punctuation of a single column.
+    as_punctuation = not any(re.search(rf"{re.escape(best)}(?! )", line) for line in file.head)
+    sentences = any(line.rstrip().endswith((".", "?", "!")) for line in file.head)
+    return "\t" if not regularity(best) or (as_punctuation and sentences and regularity(best) < 1) else best
 
 
 def _parse(file: InputFile, separator: str) -> Iterator[Row]:
@@ -124,6 +132,11 @@ def defuse(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) and not NUMBER.fullmatch(cell) else cell
 
 
+def restore(cell: str) -> str:
+    """Undo `defuse`."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+
+
 class _Line:
     def write(self, text: str) -> str:
         return text
@@ -139,3 +152,18 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
 
 def write_csv(rows: Iterable[Sequence[object]], stream: IO[bytes]) -> None:
     stream.writelines(csv_lines(rows))
+
+
+def write_xlsx(rows: Iterable[Sequence[str]], stream: IO[bytes]) -> None:
+    """Every cell is typed as text, so none is run as a formula."""
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("Instances")
+    sheet.freeze_panes = "A2"
+    for number, row in enumerate(rows, 1):
+        if number > MAX_SHEET_ROWS:
+            raise UserError(f"A spreadsheet holds {MAX_SHEET_ROWS:,} rows at most. Choose another format.")
+        cells = [WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", text)) for text in row]
+        for cell in cells:
+            cell.data_type = "s"
+        sheet.append(cells)
+    workbook.save(stream)
