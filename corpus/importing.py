@@ -74,10 +74,10 @@ def write_chunk(source: Source, records: Sequence[Record], language: str) -> lis
         code = record.language or language
         lemmas = record.lemmas or lemmatise(record.tokens, code)
         columns = map("\t".join, (record.tokens, lemmas, record.tags, record.upos))
-        rows.append((pk, source.pk, document, code, *columns, _array(record.glued)))
+        rows.append((pk, source.pk, document, code, *columns, _array(record.glued), record.original))
         for mark in record.marks:
             found.append((pk, (code, mark.expression or expressions.form_of(lemmas[i] for i in mark.span)), mark))
-    copy_rows(Sentence, "id source_id document_id language word lemma tag upos glued", rows)
+    copy_rows(Sentence, "id source_id document_id language word lemma tag upos glued original", rows)
 
     expression_ids = expressions.ensure(source, (name for _, name, _ in found))
     stored, instances = [], []
@@ -97,6 +97,13 @@ def write_chunk(source: Source, records: Sequence[Record], language: str) -> lis
     counts = ["sentence_count", "token_count", "instance_count", "judgment_count"]
     source.save(update_fields=["attributes", "languages", *counts])
     return stored
+
+
+def write_expressions(source: Source, forms: Sequence[str], language: str) -> None:
+    """Call it inside a transaction."""
+    for start in range(0, len(forms), 5_000):
+        expressions.ensure(source, ((language, form) for form in forms[start : start + 5_000]))
+    source.languages = [language]
 
 
 def _array(numbers: Iterable[int]) -> str:

@@ -74,6 +74,7 @@ class Sentence(models.Model):
     tag = models.TextField(blank=True)
     upos = models.TextField(blank=True)
     glued = ArrayField(models.SmallIntegerField(), default=list, help_text="The tokens that no space follows.")
+    original = models.TextField(blank=True, help_text="A cupt sentence's own lines, for writing it back whole.")
 
     class Meta:
         indexes = [models.Index(fields=["source", "id"], name="sentences_in_order")]

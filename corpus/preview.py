@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from corpus import expressions, lines
+from corpus.formats import lists
+from corpus.formats.columns import Column
 from corpus.formats.files import InputFile
 from corpus.formats.lemmas import lemmatise
 from corpus.formats.records import Mark, Record
-from corpus.formats.registry import format_of, read_records
+from corpus.formats.registry import Format, format_of, read_records
 from corpus.formats.spacing import join_tokens
 from corpus.formats.tables import is_workbook
 from projects.errors import UserError
@@ -28,9 +30,12 @@ class Row:
 class Preview:
     """As much as could be read before a problem, if there was one."""
 
-    format: str = ""
+    format: Format | None = None
+    workbook: bool = False
     encoding: str = ""
     rows: list[Row] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)
+    expressions: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problem: str = ""
 
@@ -53,9 +58,12 @@ def of(open_file: Callable[[], InputFile]) -> Preview:
     preview = Preview()
     try:
         file = open_file()
-        preview.encoding = "" if is_workbook(file) else file.encoding
-        preview.format = format_of(file).title
-        for record in islice(read_records(file), SENTENCES):
+        preview.workbook = is_workbook(file)
+        preview.encoding = "" if preview.workbook else file.encoding
+        preview.format = form = format_of(file)
+        preview.columns = form.columns(file) if form.columns else []
+        preview.expressions = [] if form.read else lists.read(file)[:50]
+        for record in islice(read_records(file), SENTENCES) if form.read else ():
             preview.rows.append(_row(record, file.options.language))
         preview.notes = file.warnings()
     except UserError as error:

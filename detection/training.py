@@ -41,7 +41,8 @@ def run_job(run: jobs.Run) -> jobs.Outcome:
 
 
 def _train(run: jobs.Run, project: Project) -> tuple[Detector, mice.Detector]:
-    splits = divide(examples_in(datasets.records(datasets.Scope(project), datasets.CLEAR)), SEED, test_share=TEST_SHARE)
+    decided = datasets.decided(datasets.Scope(project), datasets.CLEAR)
+    splits = divide(examples_in(each.record for each in decided), SEED, test_share=TEST_SHARE)
     run.progress(_("Loading the encoder, which is downloaded the first time"), 0, 1)
     model = mice.Detector.train(splits, Encoder(run.job.parameters["encoder"]), SEED, run.progress)
     if splits.test:

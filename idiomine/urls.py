@@ -6,6 +6,7 @@ urlpatterns = [
     path("healthz", views.health, name="health"),
     path("p/<slug:slug>/", views.overview, name="project"),
     path("", include("projects.urls")),
+    path("p/<slug:slug>/", include("corpus.urls")),
     path("p/<slug:slug>/", include("annotation.urls")),
     path("p/<slug:slug>/", include("detection.urls")),
     path("p/<slug:slug>/", include("lexicon.urls")),
