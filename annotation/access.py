@@ -36,6 +36,12 @@ def still_blind(actor: Actor) -> QuerySet[Annotator]:
     return parts.exclude(campaign__state=Campaign.State.CLOSED).select_related("campaign")
 
 
+def warning(request: HttpRequest, actor: Actor, campaign_ids: list[int] | None) -> HttpResponseBase | None:
+    """The page to show instead, if the actor is still blind in those campaigns or, without ids, in any."""
+    blind = still_blind(actor) if campaign_ids is None else still_blind(actor).filter(campaign__in=campaign_ids)
+    return render(request, "annotation/unblind.html", {"actor": actor, "parts": blind}) if blind else None
+
+
 def revealing(roles: frozenset[Role]) -> Callable[[View], View]:
     """For a view that shows others' answers in one campaign, or else in the whole project. It is passed the actor."""
 
@@ -43,12 +49,8 @@ def revealing(roles: frozenset[Role]) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, slug: str, **ids: Any) -> HttpResponseBase:
             actor = access.actor(request, slug, roles)
-            blind = still_blind(actor)
-            if "campaign_id" in ids:
-                blind = blind.filter(campaign=ids["campaign_id"])
-            if blind:
-                return render(request, "annotation/unblind.html", {"actor": actor, "parts": blind})
-            return view(request, actor, **ids)
+            campaign_ids = [ids["campaign_id"]] if "campaign_id" in ids else None
+            return warning(request, actor, campaign_ids) or view(request, actor, **ids)
 
         return guarded
 

@@ -7,8 +7,9 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation import decisions, queue
+from annotation import decisions, queue, schemes, weighing
 from annotation.models import Annotator, Campaign, Item
+from corpus.formats.labels import Meaning
 from corpus.models import Expression, Instance
 from projects.access import ANNOTATORS
 from projects.bulk import analyze, copy_rows
@@ -96,6 +97,7 @@ def set_policy(campaign: Campaign, policy: Campaign.Policy) -> None:
         campaign.policy = policy
         campaign.save(update_fields=["policy"])
         decisions.settle_all(campaign)
+        weighing.settle(campaign)
 
 
 @transaction.atomic
@@ -104,6 +106,8 @@ def set_state(campaign: Campaign, state: Campaign.State) -> None:
     queue.lock_campaign(campaign)
     campaign.state = state
     campaign.save(update_fields=["state"])
+    if state == Campaign.State.CLOSED:
+        weighing.settle(campaign)
 
 
 @transaction.atomic
@@ -116,3 +120,36 @@ def update(campaign: Campaign, *, annotators: Collection[User], overlap: int, po
     set_annotators(campaign, annotators)
     raise_overlap(campaign, overlap)
     set_policy(campaign, Campaign.Policy(policy))
+
+
+@transaction.atomic
+def follow_up(campaign: Campaign) -> tuple[Campaign, int]:
+    """Put the expressions that depend on context, or that are disputed, before the same people in context.
+
+    Doing it again adds to the same campaign. Also returns how many of the expressions have no instances.
+    """
+    if campaign.in_context:
+        raise UserError(_("Only an out-of-context campaign can be followed up."))
+    queue.lock_campaign(campaign)
+    mixed = decisions.of_items(campaign).filter(meaning=Meaning.MIXED).values_list("item__expression", flat=True)
+    expressions = {*mixed, *decisions.disputes(campaign).values_list("expression", flat=True)}
+    if not expressions:
+        raise UserError(_("No expression is disputed or was settled as depending on context."))
+    instances = Instance.objects.of(campaign.project).filter(expression__in=expressions)
+    if not instances.exists():
+        raise UserError(_("These expressions have no instances yet. Find some on the Expressions page first."))
+    selection = _("the mixed and disputed expressions of %s") % campaign
+    if child := campaign.follow_ups.first():
+        if instances.exclude(items__campaign=child).exists():
+            add_items(child, instances)
+    else:
+        same = {name: getattr(campaign, name) for name in ("project", "overlap", "policy", "guidelines")}
+        name, scheme = (_("%s, in context") % campaign)[-255:], schemes.preset(campaign.project, "in-context")
+        people = [each.user for each in campaign.annotators.filter(active=True)]
+        child = start(
+            Campaign(parent=campaign, name=name, scheme=scheme, **same),
+            annotators=people,
+            members=instances,
+            selection=selection,
+        )
+    return child, len(expressions) - instances.values("expression").distinct().count()

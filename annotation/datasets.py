@@ -1,7 +1,7 @@
 """Decided instances and raw judgments, as they leave the project."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any
@@ -13,10 +13,10 @@ from django.utils.translation import gettext_lazy
 from annotation import decisions
 from annotation.models import Annotator, Campaign, Decision, Item, Judgment
 from annotation.questions import OTHER
-from corpus.formats import jsonl, sloie, tables
+from corpus.formats import concordance, conllu, jsonl, sloie, tables
 from corpus.formats.labels import NOT_THIS, Meaning
 from corpus.formats.records import Mark, Record
-from corpus.models import Instance, split_column
+from corpus.models import Instance, Sentence, split_column
 from projects.models import Project
 
 CLEAR = (Meaning.IDIOMATIC, Meaning.LITERAL)
@@ -48,6 +48,9 @@ class DatasetFormat:
     suffix: str
     write: Callable[[Iterable[Record], IO[bytes]], None]
     holds: Sequence[str] = (*CLEAR, Meaning.VAGUE, Meaning.UNSURE)
+    by_sentence: bool = False
+    """Whether a sentence is written once with all its instances, rather than once for each."""
+    has_splits: bool = False
 
 
 FORMATS = {
@@ -55,7 +58,12 @@ FORMATS = {
     "sloie-jsonl": DatasetFormat(
         gettext_lazy("SloIE, JSON Lines"), ".sloie.jsonl", sloie.write_jsonl, list(sloie.CLASSES)
     ),
-    "jsonl": DatasetFormat(gettext_lazy("Instances with their judgments, JSON Lines"), ".jsonl", jsonl.write),
+    "jsonl": DatasetFormat(
+        gettext_lazy("Instances with their judgments, JSON Lines"), ".jsonl", jsonl.write, has_splits=True
+    ),
+    "cupt": DatasetFormat(gettext_lazy("PARSEME cupt"), ".cupt", conllu.write_cupt, CLEAR, by_sentence=True),
+    "csv": DatasetFormat(gettext_lazy("Concordance, CSV"), ".csv", concordance.write_csv, has_splits=True),
+    "xlsx": DatasetFormat(gettext_lazy("Concordance, Excel"), ".xlsx", concordance.write_xlsx, has_splits=True),
 }
 JUDGMENT_FORMATS = {
     "judgments": gettext_lazy("Judgments that count, CSV"),
@@ -104,15 +112,23 @@ def annotator_names(campaigns: Iterable[Campaign]) -> dict[int, str]:
 
 
 _COLUMNS = [f"item__instance__{name}" for name in ("pk", "key", "span", "split", "meta", "expression__form")]
-_COLUMNS += [f"item__instance__sentence__{name}" for name in ("word", "glued", "language")]
+_COLUMNS += [f"item__instance__sentence__{name}" for name in ("pk", "word", "glued", "language")]
 
 
-def records(scope: Scope, meanings: Collection[str]) -> Iterator[Record]:
-    """One for each decided instance, in the order of import. Its `line` is the instance's id."""
+@dataclass(frozen=True, slots=True)
+class Decided:
+    instance_id: int
+    sentence_id: int
+    record: Record
+    """With this instance as its only mark."""
+
+
+def decided(scope: Scope, meanings: Collection[str], names: Mapping[int, str] | None = None) -> Iterator[Decided]:
+    """In the order of import. `names` replaces the annotators' own, by annotator id."""
     campaigns = {campaign.pk: campaign.scheme.main for campaign in scope.campaigns()}
-    names = annotator_names(scope.campaigns())
-    decided = scope.decisions().filter(meaning__in=meanings).order_by("item__instance")
-    rows = decided.values_list("item", "meaning", "span", "method", *_COLUMNS).iterator(BATCH)
+    names = annotator_names(scope.campaigns()) if names is None else names
+    kept = scope.decisions().filter(meaning__in=meanings).order_by("item__instance")
+    rows = kept.values_list("item", "meaning", "span", "method", *_COLUMNS).iterator(BATCH)
     while batch := list(islice(rows, BATCH)):
         judgments: dict[int, dict[str, str]] = defaultdict(dict)
         counted = Judgment.objects.filter(item__in=[row[0] for row in batch], counted=True).order_by("annotator")
@@ -120,10 +136,42 @@ def records(scope: Scope, meanings: Collection[str]) -> Iterator[Record]:
             label = answers[campaigns[campaign].name]
             meaning = campaigns[campaign].meaning_of(label)
             judgments[item][names[annotator]] = label if meaning == OTHER else meaning
-        for item, meaning, corrected, method, pk, key, span, split, meta, form, word, glued, language in batch:
+        for (
+            item,
+            meaning,
+            corrected,
+            method,
+            pk,
+            key,
+            span,
+            split,
+            meta,
+            form,
+            sentence,
+            word,
+            glued,
+            language,
+        ) in batch:
             meta = {**meta, "decision": method}
             mark = Mark(tuple(corrected or span), form, meaning, judgments[item], key or f"i{pk}", split, meta)
-            yield Record(pk, split_column(word), [mark], language, glued=glued)
+            yield Decided(pk, sentence, Record(0, split_column(word), [mark], language, glued=glued))
+
+
+def records(form: DatasetFormat, instances: Iterable[Decided], also: Iterable[int] = ()) -> Iterator[Record]:
+    """As the format's writer takes them. `also` are sentences to write even if they have no instance."""
+    if not form.by_sentence:
+        yield from (each.record for each in instances)
+        return
+    marks: dict[int, list[Mark]] = {pk: [] for pk in also}
+    for each in instances:
+        marks.setdefault(each.sentence_id, []).extend(each.record.marks)
+    ids = sorted(marks)
+    for start in range(0, len(ids), BATCH):
+        for row in Sentence.objects.filter(pk__in=ids[start : start + BATCH]).order_by("pk"):
+            tags, upos = split_column(row.tag), split_column(row.upos)
+            yield Record(
+                0, row.tokens, marks[row.pk], row.language, row.lemmas, tags, upos, row.glued, original=row.original
+            )
 
 
 def item_names(items: QuerySet[Item]) -> dict[int, str]:
@@ -134,16 +182,26 @@ def item_names(items: QuerySet[Item]) -> dict[int, str]:
     return {pk: name if len(pks) == 1 else f"{name}#{pk}" for name, pks in groups.items() for pk in pks}
 
 
-def judgment_rows(scope: Scope, *, history: bool) -> Iterator[list[object]]:
-    """With a header. `label` answers the first question, and each further question has a column of its own."""
+def judgment_rows(
+    scope: Scope, *, history: bool = False, pseudonyms: Mapping[int, str] | None = None
+) -> Iterator[list[object]]:
+    """With a header. `label` answers the first question, and each further question has a column of its own.
+
+    Under pseudonyms, comments and times are left out as well, because they can give a person away.
+    """
     campaigns = {campaign.pk: campaign for campaign in scope.campaigns()}
     items = Item.objects.filter(campaign__in=campaigns)
     further = list(dict.fromkeys(q.name for campaign in campaigns.values() for q in campaign.scheme.questions[1:]))
     judgments = Judgment.objects.filter(item__in=items).order_by("item", "annotator", "revision")
     if not history:
         judgments = judgments.filter(counted=True, item__role=Item.Role.REGULAR)
-    people, names = annotator_names(campaigns.values()), item_names(items)
-    own = ["span", "comment", "bulk", "shown_probability", "milliseconds", "created_at"]
+    people, names = annotator_names(campaigns.values()) if pseudonyms is None else pseudonyms, item_names(items)
+    own = [
+        "span",
+        "bulk",
+        "shown_probability",
+        *(["comment", "milliseconds", "created_at"] if pseudonyms is None else []),
+    ]
     own += ["revision", "counted", "surplus", "item__role"] if history else []
     titles = {"shown_probability": "suggestion", "created_at": "time", "item__role": "role"}
     yield ["item", "annotator", "label", *further, "expression", "campaign", *(titles.get(name, name) for name in own)]
@@ -163,6 +221,10 @@ def judgment_rows(scope: Scope, *, history: bool) -> Iterator[list[object]]:
 
 def export(scope: Scope, name: str, stream: IO[bytes]) -> None:
     if name in JUDGMENT_FORMATS:
-        tables.write_csv(judgment_rows(scope, history=name == "history"), stream)
-    else:
-        FORMATS[name].write(records(scope, scope.meanings(FORMATS[name])), stream)
+        return tables.write_csv(judgment_rows(scope, history=name == "history"), stream)
+    # A cupt file's sentences without an expression are annotation too, so they are written back with the rest.
+    sources = scope.project.sources.ready().filter(format="cupt")
+    sources = sources.filter(campaign=scope.campaign) if scope.campaign else sources
+    whole = Sentence.objects.filter(source__in=sources).values_list("pk", flat=True)
+    form = FORMATS[name]
+    form.write(records(form, decided(scope, scope.meanings(form)), whole), stream)

@@ -28,7 +28,7 @@ class Verdict:
     span: list[int] | None
 
 
-def _winner(values: Sequence[T], share: float) -> list[T]:
+def winner_of(values: Sequence[T], share: float) -> list[T]:
     """The value that everyone gave, or that more than `share` of them gave. Empty if there is none."""
     value, count = Counter(values).most_common(1)[0]
     return [value] if count == len(values) or count > share * len(values) else []
@@ -45,10 +45,10 @@ def _verdict(campaign: Campaign, votes: Sequence[Vote]) -> Verdict | None:
     for question in campaign.scheme.questions:
         given = [vote[question.name] for vote, _ in votes if question.name in vote]
         if given and answers.get(main.name) != NOT_THIS:
-            if not (winner := _winner(given, share)):
+            if not (winner := winner_of(given, share)):
                 return None
             answers[question.name] = winner[0]
-    if not (spans := _winner([tuple(span or ()) for _, span in votes], share)):
+    if not (spans := winner_of([tuple(span or ()) for _, span in votes], share)):
         return None
     span = list(spans[0]) or None
     unanimous = all(vote == (answers, span) for vote in votes)

@@ -54,6 +54,7 @@ class Sample:
     day: Ints
     """Of each judgment, counted from 1970 in UTC."""
     assisted: Mask
+    bulk: Mask
     left_out: dict[str, int]
     """Judgments, by reason."""
 
@@ -84,12 +85,12 @@ class Evidence:
             keep &= self._expression == filters.expression
         not_this = self._label == len(self._labels) - 1
         unclear = np.isin(self._label, [n for n, label in enumerate(self._labels) if label.meaning in UNCLEAR])
-        assisted = self._flags & _ASSISTED > 0
+        assisted, bulk = self._flags & _ASSISTED > 0, self._flags & _BULK > 0
         rules = [
             (_("on gold and qualification items"), True, self._flags & _GOLD > 0),
-            (_("“not this expression”, which is not on the scale"), self.question.level != "nominal", not_this),
-            (_("“don't know”, “vague” or “not this expression”"), filters.without_unclear, unclear),
-            (_("made in bulk"), filters.without_bulk, self._flags & _BULK > 0),
+            (_("of “not this expression”, which is not on the scale"), self.question.level != "nominal", not_this),
+            (_("of “don't know”, “vague” or “not this expression”"), filters.without_unclear, unclear),
+            (_("made in bulk"), filters.without_bulk, bulk),
             (_("made with a suggestion on screen"), filters.assisted == "without", assisted),
         ]
         if filters.assisted == "only":
@@ -112,7 +113,15 @@ class Evidence:
         )
         people = [pk for pk, _name in self._annotators]
         return Sample(
-            ratings, labels, self._item_ids, self._expressions, people, self._day[keep], assisted[keep], left_out
+            ratings,
+            labels,
+            self._item_ids,
+            self._expressions,
+            people,
+            self._day[keep],
+            assisted[keep],
+            bulk[keep],
+            left_out,
         )
 
 

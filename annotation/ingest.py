@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from annotation import decisions, schemes
 from annotation.models import Annotator, Campaign, Decision, Item, Judgment
 from corpus import importing
+from corpus.formats import lists
 from corpus.formats.files import InputFile
 from corpus.formats.registry import format_of, read_records
 from corpus.models import Expression, Instance, Sentence, Source
@@ -44,10 +45,12 @@ def import_file(
     """
     source.sheet = file.options.sheet
     refuse_repeat(source)
-    for chunk in importing.chunks(islice(read_records(file), source.sentence_count, None)):
+    form, language = format_of(file), file.options.language
+    records = read_records(file) if form.read else ()
+    for chunk in importing.chunks(islice(records, source.sentence_count, None)):
         progress(_("Reading"), file.position, file.size)
         with transaction.atomic():
-            _write_labels(source, importing.write_chunk(source, chunk, file.options.language))
+            _write_labels(source, importing.write_chunk(source, chunk, language))
             on_chunk()
     progress(_("Finishing"), 1, 1)
     analyze(Sentence, Instance, Expression, Item, Judgment, Decision)
@@ -56,8 +59,10 @@ def import_file(
         refuse_repeat(source)
         if campaign := Campaign.objects.filter(source=source).first():
             _finish_campaign(campaign)
-        source.format = format_of(file).name
-        source.is_corpus = source.instance_count == 0
+        if not form.read:
+            importing.write_expressions(source, lists.read(file), language)
+        source.format = form.name
+        source.is_corpus = form.is_corpus or source.instance_count == 0
         source.notes = file.warnings()
         source.state = Source.State.READY
         source.save()

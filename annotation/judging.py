@@ -54,19 +54,20 @@ def save(annotator: Annotator, saves: Sequence[Save]) -> list[Receipt]:
     landed = dict(Judgment.objects.filter(save_id__in=[each.id for each in saves]).values_list("save_id", "surplus"))
     served = annotator.places.filter(item__in=[each.item for each in saves]).select_related("item")
     places = {place.item_id: place for place in served}
-    receipts = []
+    receipts, changed = [], set()
     for each in saves:
         try:
             if (place := places.get(each.item)) is None:
                 raise UserError(_("This line is no longer part of the campaign."))
             if each.id not in landed:
                 landed[each.id] = _apply(annotator, place, each)
+                if not landed[each.id] and each.action != Action.SKIP:
+                    changed.add(place.item)
             receipts.append(Receipt(each.id, each.item, landed[each.id], feedback=gold.feedback(annotator, place)))
         except UserError as error:
             receipts.append(Receipt(each.id, each.item, error=str(error)))
-    items = [place.item for place in places.values()]
-    decisions.settle(campaign, items)
-    if any(item.role == Item.Role.QUALIFICATION for item in items):
+    decisions.settle(campaign, list(changed))
+    if any(item.role == Item.Role.QUALIFICATION for item in changed):
         gold.mark_qualification(annotator)
     return receipts
 

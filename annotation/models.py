@@ -253,3 +253,30 @@ class Decision(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "rank"], name="one_decision_per_rank")]
+
+
+class Release(models.Model):
+    """Frozen when it is made: nothing here is computed again, and nothing depends on the rows that it came from."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="releases")
+    name = models.CharField(max_length=100)
+    archive = models.FileField(upload_to="releases")
+    sha256 = models.CharField(max_length=64, help_text="Of the archive.")
+    checksums = models.JSONField(help_text="The name and SHA-256 of each file in the archive, in order.")
+    contents = models.FileField(upload_to="releases", help_text="Each instance's label and span, for finding changes.")
+    card = models.TextField(help_text="The dataset card, in Markdown.")
+    instance_count = models.PositiveIntegerField()
+    campaign = models.ForeignKey(Campaign, models.SET_NULL, null=True, related_name="releases")
+    unclear = models.BooleanField(help_text="Whether it keeps what was settled as vague or don't know.")
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_release_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("release", args=[self.project.slug, self.pk])

@@ -73,6 +73,10 @@ class Report:
     def assisted(self) -> int:
         return int(self.sample.assisted.sum())
 
+    @property
+    def bulk(self) -> int:
+        return int(self.sample.bulk.sum())
+
 
 def periods_of(sample: Sample) -> tuple[Ints, bool]:
     """Each judgment's day, or its week's Monday, and whether it is the week."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from django.utils.translation import gettext as _
 
-from annotation.agreement.ratings import Ints
+from corpus.query.index import Ints
 
 
 @dataclass(frozen=True)

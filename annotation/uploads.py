@@ -3,14 +3,14 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from annotation import ingest
-from corpus import importing, removal
+from corpus import importing, indexes, removal
 from corpus.formats.files import InputFile, Options
 from corpus.models import Source
 from projects import jobs
@@ -42,6 +42,18 @@ def start_import(*, lead: User, source: Source, options: Options) -> Job:
     return jobs.enqueue(JOB, project=source.project, user=lead, title=_("Import %s") % source, parameters=parameters)
 
 
+def add_list(*, lead: User, project: Project, text: str) -> Source:
+    """Expressions typed into a page are a file like any other, so they can be told apart and removed."""
+    source = receive(lead=lead, project=project, upload=SimpleUploadedFile(_("Typed list"), text.encode()))
+    try:
+        ingest.import_file(source, open_upload(source, Options("expressions", "utf-8", project.language)))
+    except UserError:
+        removal.purge(source)
+        raise
+    source.upload.delete()
+    return source
+
+
 def run_import(run: jobs.Run) -> jobs.Outcome:
     sources = Source.objects.filter(pk=run.job.parameters["source"])
     with transaction.atomic():
@@ -54,8 +66,11 @@ def run_import(run: jobs.Run) -> jobs.Outcome:
         file = open_upload(source, Options(**run.job.parameters["options"]))
         ingest.import_file(source, file, run.progress, run.save_checkpoint)
     source.upload.delete()
+    indexes.build(source)
     counts = {name: f"{getattr(source, f'{name}_count'):,}" for name in ("sentence", "instance", "judgment")}
     message = _("Imported %(sentence)s sentences, %(instance)s instances and %(judgment)s judgments.") % counts
+    if not source.sentence_count:
+        message = _("Imported %s expressions.") % f"{source.expressions.count():,}"
     return jobs.Outcome("\n".join([message, *source.notes]), reverse("texts", args=[source.project.slug]))
 
 

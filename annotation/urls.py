@@ -1,6 +1,19 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from annotation.views import adjudication, agreement, campaigns, exports, items, sheet, uploads
+from annotation.views import (
+    adjudication,
+    agreement,
+    campaigns,
+    comparison,
+    exports,
+    items,
+    measures,
+    releases,
+    removal,
+    schemes,
+    sheet,
+    uploads,
+)
 
 known_items = [
     path("", adjudication.known_items, name="gold"),
@@ -13,6 +26,10 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("settings/", campaigns.edit, name="campaign-settings"),
     path("state/", campaigns.change_state, name="campaign-state"),
     path("add/", items.add, name="campaign-add"),
+    path("follow-up/", items.follow_up, name="campaign-follow-up"),
+    path("weigh/", campaigns.weigh, name="campaign-weigh"),
+    path("comparison/", comparison.page, name="comparison"),
+    path("agreement/download/", agreement.download, name="agreement-download"),
     path("annotators/<int:annotator_id>/admit/", campaigns.admit, name="annotator-admit"),
     path("sheet/", sheet.page, {"mode": "annotate"}, name="sheet"),
     path("sheet/lines/", sheet.lines, name="sheet-lines"),
@@ -37,7 +54,19 @@ urlpatterns = [
     path("uploads/<int:source_id>/", uploads.show_preview, name="upload-preview"),
     path("campaigns/", campaigns.index, name="campaigns"),
     path("campaigns/new/", items.create, name="campaign-new"),
+    path("campaigns/new/ticked/", items.from_ticked, name="campaign-from-ticked"),
     path("campaigns/<int:campaign_id>/", include(in_campaign)),
     path("unblind/", campaigns.unblind, name="unblind"),
+    path("texts/<int:source_id>/remove/", removal.source, name="source-remove"),
+    path("settings/remove/", removal.project, name="project-remove"),
+    path("expressions/add/", uploads.add_list, name="expressions-add"),
+    path("measures/", measures.compare, name="measures"),
+    path("schemes/", schemes.index, name="schemes"),
+    path("schemes/new/", schemes.edit, name="scheme-new"),
+    path("schemes/<int:scheme_id>/", schemes.edit, name="scheme"),
+    path("releases/", releases.index, name="releases"),
+    path("releases/new/", releases.create, name="release-new"),
+    path("releases/<int:release_id>/", releases.detail, name="release"),
+    path("releases/<int:release_id>/download/", releases.download, name="release-download"),
     path("export/", exports.export, name="export"),
 ]

@@ -1,12 +1,11 @@
 """Reads a table of judgments: `item,annotator,label`, or a row an item and a column an annotator."""
 
-import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from annotation.agreement.ratings import Ratings
+from annotation.agreement.ratings import Ratings, is_number
 from corpus.formats.files import InputFile
 from corpus.formats.tables import Row, heading, read_rows
 
@@ -101,13 +100,6 @@ def _wide(file: InputFile, header: list[str], rows: list[Row], names: Sequence[s
     for line, cells in rows:
         for index in columns:
             yield Cell(line, str(line), header[index], cells[index], "" if expression is None else cells[expression])
-
-
-def is_number(text: str) -> bool:
-    try:
-        return math.isfinite(float(text))
-    except ValueError:
-        return False
 
 
 def _spelling(label: str) -> str:

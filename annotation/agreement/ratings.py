@@ -1,5 +1,6 @@
 """Judgments as arrays."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,6 +11,13 @@ from numpy.typing import NDArray
 Ints = NDArray[np.intp]
 Floats = NDArray[np.floating[Any]]
 LEVELS = ("nominal", "ordinal", "interval")
+
+
+def is_number(text: str) -> bool:
+    try:
+        return math.isfinite(float(text))
+    except ValueError:
+        return False
 
 
 @dataclass(frozen=True)
@@ -50,10 +58,12 @@ class Ratings:
 
     @property
     def values(self) -> Floats:
-        """Where each label lies on the scale."""
-        return (
-            np.array(self.labels, dtype=float) if self.level == "interval" else np.arange(len(self.labels), dtype=float)
-        )
+        """Where each label lies on the scale: at its number if the labels are rising numbers, or else at its rank."""
+        if self.level != "nominal" and all(map(is_number, self.labels)):
+            numbers = np.array(self.labels, dtype=float)
+            if self.level == "interval" or (np.diff(numbers) > 0).all():
+                return numbers
+        return np.arange(len(self.labels), dtype=float)
 
     def counts(self) -> Ints:
         """Items x labels: how many annotators gave each."""

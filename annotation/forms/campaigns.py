@@ -8,6 +8,8 @@ from django.utils.translation import gettext_lazy
 from annotation import schemes
 from annotation.models import Campaign, Scheme
 from annotation.sampling import Sampling
+from corpus.formats.records import MAX_EXPRESSION_LENGTH
+from corpus.forms import Ids
 from corpus.models import Source
 from projects import teams
 from projects.access import Actor
@@ -89,12 +91,22 @@ class SamplingForm(forms.Form):
         return Sampling(**{name: value for name, value in given.items() if value is not None})
 
 
+class FoundForm(forms.Form):
+    expression = forms.CharField(
+        label=gettext_lazy("One expression for all hits"),
+        help_text=gettext_lazy("Leave it empty to name each hit by its lemmas."),
+        required=False,
+        max_length=MAX_EXPRESSION_LENGTH,
+    )
+
+
 class StoredForm(forms.Form):
+    expressions = Ids()
     sources = forms.ModelMultipleChoiceField(Source.objects.none(), widget=forms.CheckboxSelectMultiple, required=False)
     undecided = forms.BooleanField(label=gettext_lazy("Only instances that have no decision yet"), required=False)
 
-    def __init__(self, data: Any, project: Project) -> None:
-        super().__init__(data)
+    def __init__(self, data: Any, project: Project, ticked: list[str]) -> None:
+        super().__init__(data, initial={"expressions": ticked})
         sources: Any = self.fields["sources"]
         sources.queryset = project.sources.ready().exclude(expressions=None)
         sources.label, sources.help_text = _("From these texts"), _("Tick none to use them all.")

@@ -1,8 +1,11 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from corpus.formats.files import Options
 from corpus.formats.registry import FORMATS
+from corpus.formats.text import installed_pipelines
 from projects.forms import LanguageField
 
 ENCODINGS = {
@@ -23,7 +26,31 @@ ENCODINGS = {
     "cp932": _("Japanese (Shift JIS)"),
     "cp949": _("Korean (Windows-949)"),
 }
+ROLES = {
+    "left": _("Left context"),
+    "hit": _("Hit"),
+    "right": _("Right context"),
+    "sentence": _("Sentence, hit marked"),
+    "expression": _("Expression"),
+    "label": _("Label"),
+    "annotator": _("An annotator's labels"),
+    "id": _("Id"),
+    "split": _("Split"),
+    "language": _("Language"),
+    "meta": _("Metadata"),
+    "word": _("Word"),
+    "lemma": _("Lemma"),
+    "lempos": _("Lemma with a suffix (lempos)"),
+    "tag": _("Tag"),
+    "upos": _("Universal tag (upos)"),
+    "skip": _("Leave out"),
+}
 AUTOMATIC = ("", _("Automatic"))
+
+
+def _pipelines() -> list[tuple[str, Any]]:
+    """Only what the operator has installed: a name typed here could be a path, or code to run."""
+    return [("", _("No")), *((name, name) for name in installed_pipelines())]
 
 
 class ReadingForm(forms.Form):
@@ -39,5 +66,30 @@ class ReadingForm(forms.Form):
         widget=forms.TextInput({"placeholder": "fig=idiomatic, NA="}),
     )
 
+    sheet = forms.CharField(label=_("Sheet"), required=False, max_length=100, widget=forms.TextInput({"size": 12}))
+    categories = forms.CharField(
+        label=_("Only these categories"), required=False, max_length=200, widget=forms.TextInput({"placeholder": "VID"})
+    )
+    spacy = forms.ChoiceField(label=_("Tag with spaCy"), required=False, choices=_pipelines)
+
     def options(self) -> Options:
-        return Options(**self.cleaned_data)
+        """Only the columns that the user has changed are passed on, and only while the table stays the same."""
+        same_format = all(self.data.get(f"shown-{name}") == self.cleaned_data[name] for name in ("format", "sheet"))
+        changed = [
+            f"{name.removeprefix('column-')}={role}"
+            for name, role in self.data.items()
+            if name.startswith("column-") and role != self.data.get(f"proposed-{name}") and same_format
+        ]
+        return Options(**self.cleaned_data, columns=",".join(changed))
+
+    def hide_all_but(self, format_name: str, *, workbook: bool) -> None:
+        """Leave the options that mean something for this file."""
+        relevant = {
+            "encoding": not workbook,
+            "sheet": workbook,
+            "categories": format_name == "cupt",
+            "spacy": format_name in ("text", "lines") and len(_pipelines()) > 1,
+            "labels": format_name in ("jsonl", "table"),
+        }
+        for name in (name for name, shown in relevant.items() if not shown):
+            del self.fields[name]

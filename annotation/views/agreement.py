@@ -1,10 +1,11 @@
 from dataclasses import asdict, dataclass
 from urllib.parse import urlencode
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.utils.text import slugify
 
-from annotation import access, decisions, report, votes
+from annotation import access, decisions, publishing, report, votes
 from annotation.agreement import bootstrap
 from annotation.agreement.pairwise import Pair
 from annotation.answers import titles
@@ -14,6 +15,7 @@ from annotation.questions import Label
 from annotation.report import AnnotatorRow, Report
 from corpus.lines import line_of
 from projects.access import READERS, Actor
+from projects.downloads import attachment
 from projects.paging import page_of
 
 PAIRS_A_PAGE = 12
@@ -71,6 +73,7 @@ def page(request: HttpRequest, actor: Actor, campaign_id: int) -> HttpResponse:
         "expression": actor.project.expressions.filter(pk=built.filters.expression or 0).first(),
         "disputes": decisions.disputes(campaign).count(),
         "unblinded": campaign.annotators.exclude(unblinded_at=None).select_related("user"),
+        "methods": publishing.methods(built),
         "resamples": bootstrap.RESAMPLES,
     }
     return render(request, "annotation/agreement.html", context)
@@ -103,3 +106,10 @@ def lines(request: HttpRequest, actor: Actor, campaign_id: int) -> HttpResponse:
     ]
     context = {"actor": actor, "campaign": campaign, "page": page, "rows": rows, "terms": terms, "cell": cell}
     return render(request, "annotation/lines.html", context)
+
+
+@access.revealing(READERS)
+def download(request: HttpRequest, actor: Actor, campaign_id: int) -> HttpResponseBase:
+    campaign = access.campaign(actor, campaign_id)
+    content = publishing.archive(report.build(campaign, FiltersForm(request.GET, campaign).filters()))
+    return attachment(f"{slugify(campaign.name) or 'campaign'}-agreement.zip", [content], "application/zip")

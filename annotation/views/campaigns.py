@@ -7,7 +7,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation import access, campaigns, dashboard, gold
+from annotation import access, campaigns, dashboard, gold, weighing
 from annotation.forms.campaigns import SettingsForm
 from annotation.models import Campaign
 from projects import access as roles
@@ -76,3 +76,10 @@ def unblind(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(
         onward if onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None) else actor.project
     )
+
+
+@require_POST
+def weigh(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
+    campaign = access.campaign(roles.actor(request, slug, roles.LEADS), campaign_id)
+    messages.success(request, _("Items settled by Dawid-Skene: %d.") % weighing.settle(campaign))
+    return redirect(campaign)

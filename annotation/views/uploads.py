@@ -1,10 +1,13 @@
+from dataclasses import replace
+
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation import ingest, uploads
-from annotation.forms.uploads import ReadingForm
+from annotation.forms.uploads import ROLES, ReadingForm
 from corpus import preview, removal
 from corpus.formats.files import Options
 from projects import access
@@ -43,7 +46,8 @@ def show_preview(request: HttpRequest, slug: str, source_id: int) -> HttpRespons
         return redirect("texts", slug)
     form = ReadingForm(request.POST or {"language": actor.project.language})
     options = form.options() if form.is_valid() else Options()
-    shown = preview.of(lambda: uploads.open_upload(source, options))
+    # spaCy would bring torch into the web process, so only the import itself tags.
+    shown = preview.of(lambda: uploads.open_upload(source, replace(options, spacy="")))
     problem = shown.problem
     try:
         source.sheet = options.sheet
@@ -52,7 +56,22 @@ def show_preview(request: HttpRequest, slug: str, source_id: int) -> HttpRespons
         problem = str(repeat)
     if "import" in request.POST and form.is_valid() and not problem:
         return redirect("job", slug, uploads.start_import(lead=actor.user, source=source, options=options).pk)
-    context = {"actor": actor, "source": source, "form": form, "preview": shown, "problem": problem}
+    form.hide_all_but(shown.format.name if shown.format else "", workbook=shown.workbook)
+    proposed = (
+        preview.of(lambda: uploads.open_upload(source, replace(options, spacy="", columns="")))
+        if options.columns
+        else shown
+    )
+    context = {
+        "actor": actor,
+        "source": source,
+        "form": form,
+        "options": options,
+        "preview": shown,
+        "problem": problem,
+        "columns": list(zip(shown.columns or proposed.columns, proposed.columns, strict=True)),
+        "roles": {role: title for role, title in ROLES.items() if shown.format and role in shown.format.roles},
+    }
     return render(request, "annotation/preview.html", context)
 
 
@@ -62,3 +81,11 @@ def import_all(request: HttpRequest, slug: str) -> HttpResponse:
     for source in uploads.waiting(actor.project):
         uploads.start_import(lead=actor.user, source=source, options=Options(language=actor.project.language))
     return redirect("jobs", slug)
+
+
+@require_POST
+def add_list(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = access.actor(request, slug, access.LEADS)
+    source = uploads.add_list(lead=actor.user, project=actor.project, text=request.POST.get("list", ""))
+    messages.success(request, _("Expressions in the list: %d.") % source.expressions.count())
+    return redirect("expressions", slug)

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation import adjudication, campaigns, decisions, gold, report
+from annotation import adjudication, campaigns, decisions, gold, report, weighing
 from annotation.models import Annotator, Campaign, Item, Judgment
 from projects.errors import UserError
 from tests import build
@@ -93,3 +93,16 @@ def test_hidden_gold_reaches_everyone_without_feedback_and_stays_out_of_agreemen
     assert (built.overall.items, list(built.sample.left_out.values())) == (30, [9])
     with pytest.raises(UserError, match="already been given"):
         known(campaign, lead, Item.Role.GOLD, 1)
+
+
+def test_dawid_skene_sides_with_the_reliable_and_a_changed_judgment_reopens_it(project):
+    campaign, *people = build.campaign(project, [*THREE, "dan"], count=20, overlap=4, policy="dawid-skene")
+    truth = ["idiomatic", "literal"] * 10
+    for annotator, labels in zip(
+        people, [truth, truth, ["idiomatic"] * 20, ["idiomatic"] * 16 + truth[:4]], strict=True
+    ):
+        items = work(annotator, labels)
+    assert weighing.settle(campaign) == 10
+    assert current(project) == [("idiomatic", "unanimous"), ("literal", "dawid-skene")] * 10
+    answer(people[0], items[1], "vague")
+    assert [item.pk for item in decisions.disputes(campaign)] == [items[1]]

@@ -68,3 +68,9 @@ def test_the_loop_on_colf_vid(project, data, write):
     assert len(clear) == 6908
     for name in ("sloie", "sloie-jsonl", "jsonl"):
         assert essence(build.read(write(exported(project, name)))) == clear
+
+
+def test_real_cupt_survives_a_round_trip_through_the_database(project, data):
+    path = data / "parseme/SL/dev.cupt"
+    assert build.import_path(project, path, language="sl").instance_count == 500
+    assert exported(project, "cupt").strip() == path.read_bytes().strip()

@@ -10,6 +10,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from annotation import uploads
 from annotation.models import Annotator
+from annotation.releases import building
 from detection.models import Detector
 from lexicon import entries
 from projects import jobs, teams
@@ -21,11 +22,13 @@ ANYONE = "health login join"
 SIGNED_IN = "home project-new logout password"
 LEAST_ROLE = {
     "annotator": "project",
-    "reader": """texts campaigns campaign agreement agreement-lines unblind detectors lexicon entry""",
+    "reader": """texts campaigns campaign agreement agreement-lines unblind detectors lexicon entry search sentence
+        candidates expressions expression measures comparison agreement-download releases release release-download""",
     "editor": "disputes disputes-lines disputes-save disputes-context entry-new entry-edit",
     "lead": """project-settings people member invitation-revoke jobs job job-cancel upload upload-import-all
         upload-preview campaign-new campaign-settings campaign-state campaign-add annotator-admit gold gold-lines
-        gold-save export detector-train detector-pre-annotate""",
+        gold-save export detector-train detector-pre-annotate match expressions-add source-remove project-remove
+        campaign-from-ticked campaign-follow-up campaign-weigh schemes scheme scheme-new release-new""",
 }
 OWN_PART = "sheet sheet-lines sheet-save sheet-context sheet-skipped review review-lines"
 SECRET = "only-bor-wrote-this"
@@ -47,7 +50,13 @@ def world(project, lead):
     teams.create_project(lead=User.objects.create_user("outsider"), name="Elsewhere")
     expression, invitation = project.expressions.get(), project.invitations.create()
     upload = SimpleUploadedFile("new.jsonl", build.as_lines(build.rows(1)).encode())
+    building.start(lead=lead, project=project, plan=building.Plan("1.0"))
+    build.run_jobs()
     return {
+        "release_id": project.releases.get().pk,
+        "scheme_id": campaign.scheme_id,
+        "sentence_id": expression.instances.first().sentence_id,
+        "imported_id": project.sources.get().pk,
         "slug": project.slug,
         "campaign_id": campaign.pk,
         "annotator_id": bor.pk,
@@ -65,6 +74,7 @@ def world(project, lead):
 
 
 def visit(client, name, world):
+    world = world | {"source_id": world["imported_id"]} if name == "source-remove" else world
     address = reverse(name, kwargs={key: world[key] for key in dict(routes())[name]})
     with transaction.atomic():
         response = client.get(address)
@@ -109,7 +119,15 @@ def test_a_lead_cannot_reach_another_projects_objects_through_their_own(client, 
 def test_a_lead_who_annotates_is_warned_before_any_answer_shows(client, world, lead):
     part = Annotator.objects.create(campaign_id=world["campaign_id"], user=lead)
     client.force_login(lead)
-    for name in ("agreement", "agreement-lines", "disputes", "disputes-lines", "export"):
+    for name in (
+        "agreement",
+        "agreement-lines",
+        "disputes",
+        "disputes-lines",
+        "export",
+        "agreement-download",
+        "release-download",
+    ):
         assert "This page shows other people's answers" in visit(client, name, world).text, name
     assert "100%" not in visit(client, "campaign", world).text
     client.post(reverse("unblind", args=[world["slug"]]), {"part": part.pk})

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.agreement import files, pairwise, pooled, summary
-from annotation.agreement.ratings import LEVELS, Ratings
+from annotation.agreement.ratings import LEVELS, Ratings, is_number
 from annotation.evidence import Evidence, Filters
 from annotation.management.lookup import find_campaign
 from corpus.formats.files import InputFile, Options
@@ -61,6 +61,6 @@ class Command(BaseCommand):
             known = ", ".join(each.name for each in evidence.campaign.scheme.questions)
             raise UserError(f"The campaign has no question “{options['question']}”. It has: {known}.")
         ratings = evidence.sample(Filters()).ratings
-        if options["level"] == "interval" and not all(map(files.is_number, ratings.labels)):
+        if options["level"] == "interval" and not all(map(is_number, ratings.labels)):
             raise UserError("The interval level needs labels that are numbers.")
         return replace(ratings, level=options["level"] or ratings.level)

@@ -8,7 +8,7 @@ from django.core.files import File
 from django.db import transaction
 
 from annotation import ingest
-from corpus import importing
+from corpus import importing, indexes
 from corpus.formats.files import InputFile, Options
 from corpus.formats.registry import FORMATS
 from corpus.models import Source
@@ -28,12 +28,16 @@ class Command(BaseCommand):
         parser.add_argument("--encoding", default="", help="such as utf-8 or cp1250")
         parser.add_argument("--labels", default="", help="the file's own spellings, such as 'fig=idiomatic,NA='")
         parser.add_argument("--sheet", default="", help="the sheet of a workbook")
+        parser.add_argument("--columns", default="", help="what columns hold, such as 'Verb=hit,Ana=annotator'")
+        parser.add_argument("--categories", default="", help="the PARSEME categories to keep, such as VID")
+        parser.add_argument("--spacy", default="", metavar="PIPELINE", help="tags plain text, such as en_core_web_sm")
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, **options: Any) -> None:
         reading = Options(**{field.name: options[field.name] for field in fields(Options)})
         language = language_code(reading.language)
         totals = Counter(dict.fromkeys(["sentences", "tokens", "instances", "judgments", "skipped"], 0))
+        imported = []
         with transaction.atomic(), self.progress() as progress:
             project = teams.project_for_command(options["project"], language)
             for path in options["files"]:
@@ -49,10 +53,15 @@ class Command(BaseCommand):
                     self.warn(f"{repeat} It was skipped.")
                     totals["skipped"] += repeat.earlier.sentence_count
                     continue
+                imported.append(source)
+                if not source.sentence_count:
+                    totals["expressions"] += source.expressions.count()
                 for note in source.notes:
                     self.warn(note)
                 totals.update(sentences=source.sentence_count, tokens=source.token_count)
                 totals.update(instances=source.instance_count, judgments=source.judgment_count)
+        for source in imported:
+            indexes.build(source)
         if options["json"]:
             self.print_json(totals)
         else:

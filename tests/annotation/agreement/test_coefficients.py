@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.metrics import cohen_kappa_score
 
-from annotation.agreement import coefficients, files, pairwise, pooled
+from annotation.agreement import coefficients, dawid_skene, files, pairwise, pooled
 from annotation.agreement.ratings import Ratings
 from corpus.formats.files import InputFile
 
@@ -129,3 +129,20 @@ def test_without_overlap_nothing_is_defined(judgments):
     result = pooled.pooled(ratings)
     assert (result.items, result.lone_items, pairwise.pairs(ratings)) == (0, len(judgments), [])
     assert result.alpha.to_json() == {"value": None, "reason": pooled.NO_OVERLAP}
+
+
+def test_an_unused_scale_point_still_counts_for_weights():
+    rows = [["1", "2"], ["2", "2"], ["5", "2"], ["5", "5"], ["1", "1"]]
+    [pair] = pairwise.pairs(from_matrix(rows, "ordinal"))
+    assert pair.quadratic.value == approx(
+        cohen_kappa_score(*np.array(rows, int).T, labels=range(1, 6), weights="quadratic")
+    )
+
+
+def test_dawid_skene_beats_the_majority_on_real_crowd_labels(data):
+    rows = [line.split(",") for line in (data / "judgments/crowd-product.csv").read_text().split()[1:]]
+    truth = dict(line.split(",") for line in (data / "judgments/crowd-product-truth.csv").read_text().split()[1:])
+    ratings = Ratings.from_triples(rows)
+    expected = [int(truth[item]) for item in dict.fromkeys(row[0] for row in rows)]
+    accuracies = [(each.argmax(1) == expected).mean() for each in (ratings.counts(), dawid_skene.posteriors(ratings))]
+    assert accuracies == approx([0.897, 0.940], abs=0.001)

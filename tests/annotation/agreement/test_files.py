@@ -49,7 +49,7 @@ def test_a_workbook_with_numbers(tmp_path):
         (LONG + "4,ana,no\n", {}, "line 9: ana gave item 4 another label on line 8"),
         (LONG, {"level": "ordinal"}, "line 2: “yes” is not on the scale"),
         (LONG.split("\n", 1)[1], {}, "annotator"),
-        (WIDE.split("\n", 1)[1], {}, "first row looks like labels"),
+        (WIDE.split("\n", 2)[2], {}, "first row looks like labels"),
         ("item,annotator,score\n1,a,2\n", {}, "no “label” column"),
         ("id,genre,ana,bor\n1,news,yes,no\n2,blog,no,no\n", {}, "is “genre” an annotator"),
         ('item,ana,bor\n1,"yes,no\n2,no,no\n', {}, "line 2: a quoted cell"),

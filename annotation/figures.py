@@ -1,0 +1,57 @@
+"""SVG figures. Text stays text in them, so that a publisher can restyle it."""
+
+import io
+import threading
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+STYLE = {"svg.fonttype": "none", "svg.hashsalt": "idiomine", "text.parse_math": False, "font.family": "sans-serif"}
+_drawing = threading.Lock()  # matplotlib's style is global
+
+
+@contextmanager
+def _axes(stream: io.BytesIO, width: float, height: float) -> Iterator["Axes"]:
+    import matplotlib  # slow to load, and few requests need it
+    from matplotlib.figure import Figure
+
+    with _drawing, matplotlib.rc_context(STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not")  # the reader's own fonts draw the text
+        figure = Figure((width, height))
+        yield figure.subplots()
+        figure.savefig(stream, format="svg", bbox_inches="tight", metadata={"Date": None, "Creator": None})
+
+
+def curves(x: ArrayLike, lines: Mapping[str, ArrayLike], x_title: str, y_title: str) -> bytes:
+    with _axes(stream := io.BytesIO(), 6.5, 4) as axes:
+        for (title, y), marker in zip(lines.items(), cycle("osD^v<>PX"), strict=False):
+            axes.plot(x, y, marker=marker, markersize=4, linewidth=1.2, label=title)
+        axes.set(xlabel=x_title, ylabel=y_title, ylim=(0, 1.02))
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    return stream.getvalue()
+
+
+def matrix(values: ArrayLike, names: Sequence[str], form: str, titles: tuple[str, str] = ("", "")) -> bytes:
+    """A square table, shaded by value. NaN leaves a cell empty. `titles` are for down and across."""
+    table = np.asarray(values, dtype=float)
+    top, side = max(1.0, np.nan_to_num(table).max(initial=0)), 1.2 + 0.6 * len(names)
+    with _axes(stream := io.BytesIO(), side, side) as axes:
+        axes.pcolormesh(table, cmap="Blues", vmin=0, vmax=top)
+        middles = np.arange(len(names)) + 0.5
+        axes.set_xticks(middles, names, rotation=35, ha="right")
+        axes.set_yticks(middles, names)
+        axes.set(ylabel=titles[0], xlabel=titles[1], aspect="equal")
+        axes.invert_yaxis()
+        for row, column in np.argwhere(~np.isnan(table)):
+            colour = "white" if table[row, column] > 0.6 * top else "black"
+            axes.text(column + 0.5, row + 0.5, format(table[row, column], form), ha="center", va="center", color=colour)
+    return stream.getvalue()
