@@ -88,10 +88,11 @@ def _wide(file: InputFile, header: list[str], rows: list[Row], names: Sequence[s
         columns.remove(0)  # it numbers the items
     if len(columns) < 2 or len({heading(header[index]) for index in columns}) < len(columns):
         raise file.error(None, f"{EXPECTED}, each under its own name")
+    labels, titles = {value for i in columns for value in values[i]}, [_spelling(header[i]) for i in columns]
+    if not names and labels & set(titles) and all(title in labels or is_number(title) for title in titles):
+        raise file.error(None, f"the first row looks like labels; {EXPECTED}")
     for index in [] if names else columns:
         own, others = set(values[index]), {value for other in columns if other != index for value in values[other]}
-        if _spelling(header[index]) in others and all(_spelling(header[each]) in own | others for each in columns):
-            raise file.error(None, f"the first row looks like labels; {EXPECTED}")
         if len(own) > 1 and 2 * len(own & others) < len(own) and not all(map(is_number, own | others)):
             raise file.error(
                 None, f"is “{header[index]}” an annotator? Its values are unlike the others'. Name the annotators"
