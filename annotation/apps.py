@@ -5,7 +5,7 @@ class AnnotationConfig(AppConfig):
     name = "annotation"
 
     def ready(self) -> None:
-        from annotation import campaigns  # models cannot be imported before the apps are ready
+        from annotation import staffing  # models cannot be imported before the apps are ready
         from projects import teams
 
-        teams.member_changed.connect(campaigns.follow_role)
+        teams.member_changed.connect(staffing.follow_role)

@@ -7,14 +7,13 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation import decisions, queue, schemes, weighing
-from annotation.models import Annotator, Campaign, Item
+from annotation import decisions, queue, schemes, staffing, weighing
+from annotation.models import Campaign, Item
 from corpus.formats.labels import Meaning
 from corpus.models import Expression, Instance
-from projects.access import ANNOTATORS
 from projects.bulk import analyze, copy_rows
 from projects.errors import UserError
-from projects.models import Project, Role, User
+from projects.models import User
 
 Members = QuerySet[Instance] | QuerySet[Expression]
 """What a campaign's items are made from."""
@@ -24,7 +23,7 @@ Members = QuerySet[Instance] | QuerySet[Expression]
 def start(campaign: Campaign, *, annotators: Collection[User], members: Members, selection: str = "") -> Campaign:
     """Save a new campaign with its people and its items."""
     campaign.save()
-    set_annotators(campaign, annotators)
+    staffing.set_annotators(campaign, annotators)
     add_items(campaign, members, selection)
     return campaign
 
@@ -47,30 +46,6 @@ def add_items(campaign: Campaign, members: Members, selection: str = "") -> int:
     campaign.selection = "\n".join(filter(None, [campaign.selection, selection]))
     campaign.save(update_fields=["selection"])
     return len(pairs)
-
-
-@transaction.atomic
-def set_annotators(campaign: Campaign, users: Collection[User]) -> None:
-    """Whoever is left out gives back the lines that they hold. Their judgments stay and go on counting."""
-    queue.lock_campaign(campaign)
-    for annotator in campaign.annotators.filter(active=True).exclude(user__in=users):
-        _retire(annotator)
-    for user in users:
-        Annotator.objects.update_or_create(campaign=campaign, user=user, defaults={"active": True})
-
-
-@transaction.atomic
-def _retire(annotator: Annotator) -> None:
-    queue.lock_campaign(annotator.campaign)
-    queue.release(annotator.campaign, annotator)
-    Annotator.objects.filter(pk=annotator.pk).update(active=False)
-
-
-def follow_role(*, project: Project, user: User, role: Role | None, **signal: Any) -> None:
-    """Someone who may no longer annotate leaves the project's campaigns."""
-    if role not in ANNOTATORS:
-        for annotator in Annotator.objects.filter(campaign__project=project, user=user, active=True):
-            _retire(annotator)
 
 
 @transaction.atomic
@@ -117,7 +92,7 @@ def update(campaign: Campaign, *, annotators: Collection[User], overlap: int, po
     for name, value in plain.items():
         setattr(campaign, name, value)
     campaign.save(update_fields=plain)
-    set_annotators(campaign, annotators)
+    staffing.set_annotators(campaign, annotators)
     raise_overlap(campaign, overlap)
     set_policy(campaign, Campaign.Policy(policy))
 
