@@ -1,5 +1,6 @@
 """The `idiomine` command: Django's management commands, with the database running for those that need it."""
 
+import gc
 import os
 import signal
 import sys
@@ -26,6 +27,7 @@ def needs_database(arguments: list[str]) -> bool:
 
 def run(arguments: list[str]) -> None:
     django.setup()
+    gc.set_threshold(50_000)  # an import makes millions of small objects, and the default rescans them all the time
     with ExitStack() as stack:
         if needs_database(arguments):
             stack.enter_context(database.running())

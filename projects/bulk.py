@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import JSONField, Model, TextField
 
 
 def reserve_ids(model: type[Model], count: int) -> list[int]:
@@ -28,5 +28,11 @@ def copy_rows(model: type[Model], columns: str, rows: Iterable[Sequence[Any]]) -
 
 def analyze(*models: type[Model]) -> None:
     """Refresh the planner's statistics now: after a bulk load it would plan for empty tables for up to a minute."""
+    tables = []
+    for model in models:  # sorting samples of long text would take most of the time, and no plan depends on it
+        columns = (
+            f'"{each.column}"' for each in model._meta.concrete_fields if not isinstance(each, TextField | JSONField)
+        )
+        tables.append(f"{model._meta.db_table} ({', '.join(columns)})")
     with connection.cursor() as cursor:
-        cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(model._meta.db_table for model in models)}")
+        cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")

@@ -6,6 +6,7 @@ resample is a count for each pattern, and no judgment is ever copied.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -47,14 +48,18 @@ def _resampled(pattern: Ints, patterns: int, cluster: Ints | None, batch: int, s
         return
     row = np.unique(cluster, return_inverse=True)[1]
     size = int(row.max()) + 1
-    held = sparse.csr_array((np.ones(len(row)), (pattern, row)), shape=(patterns, size))
-    batch = max(1, min(batch, BATCH_CELLS // size))
-    for start in range(0, RESAMPLES, batch):
-        drawn = [
-            np.bincount(each, minlength=size)
-            for each in random.integers(size, size=(min(batch, RESAMPLES - start), size))
-        ]
-        yield (held @ np.array(drawn, dtype=float).T).T
+    held = sparse.csr_array((np.ones(len(row), dtype=np.float32), (pattern, row)), shape=(patterns, size))
+    step = max(1, BATCH_CELLS // size)
+    for start in range(0, RESAMPLES, step):
+        drawn = _drawn(size, min(step, RESAMPLES - start), seed, start)
+        yield from ((held @ drawn[:, n : n + batch]).T.astype(float) for n in range(0, drawn.shape[1], batch))
+
+
+@lru_cache(maxsize=8)
+def _drawn(size: int, resamples: int, seed: int, start: int) -> Floats:
+    """Clusters x resamples: how often each is drawn. The pairs and subsets of one report mostly ask for the same."""
+    draws = np.random.default_rng([seed, start]).integers(size, size=(resamples, size))
+    return np.array([np.bincount(each, minlength=size) for each in draws], dtype=np.float32).T.copy()
 
 
 def intervals(

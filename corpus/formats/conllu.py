@@ -5,20 +5,31 @@ Lines are split here rather than by the conllu package, which parses every colum
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO
+from itertools import chain
+from typing import IO, NamedTuple
 
 from corpus.formats.files import InputFile
 from corpus.formats.labels import Meaning
 from corpus.formats.records import MAX_TOKENS, Mark, Record
 from corpus.formats.spacing import join_tokens
 from corpus.keys import folded
+from projects.errors import UserError
 
 STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 MWE = "PARSEME:MWE"
 _CODE = re.compile(r"(\d+)(?::(\S+))?")
+_NO_WORD = re.compile(r"\d{1,4}[-.]\d{1,4}")  # a range, or an empty node
+_NUMBERS = [str(number) for number in range(1, 3 * MAX_TOKENS + 2)]
 _ABOUT_THE_SENTENCE = re.compile(r"sent_id|source_sent_id|text|newpar|global\.|translit|expression_\d")
 
-Block = list[tuple[int, str]]
+
+class Block(NamedTuple):
+    """A sentence's lines."""
+
+    comments: list[str]
+    first: int
+    """The number of the first row's line."""
+    rows: list[str]
 
 
 def _columns(file: InputFile) -> list[str]:
@@ -43,19 +54,22 @@ def recognise_cupt(file: InputFile) -> bool:
 
 
 def _blocks(file: InputFile) -> Iterator[Block]:
-    block: Block = []
-    for numbered in file.lines():
-        if numbered[1].strip():
-            block.append(numbered)
-            if len(block) > 3 * MAX_TOKENS:
-                raise file.error(
-                    block[0][0], f"the sentence is longer than {MAX_TOKENS:,} tokens. End each with a blank line"
-                )
-        elif block and not block[-1][1].startswith("#"):
-            yield block
-            block = []
-    if block and not block[-1][1].startswith("#"):
-        yield block
+    pending: list[str] = []
+    comments: list[str] = []
+    number = 1  # of the first pending line
+    for _, batch in chain(file.batches(), [(0, [""])]):
+        lines, start = pending + list(map(str.rstrip, batch)), 0
+        for end in [index for index, line in enumerate(lines) if not line]:
+            while lines[start].startswith("#"):
+                comments.append(lines[start])
+                start += 1
+            if start < end:
+                yield Block(comments, number + start, lines[start:end])
+                comments = []
+            start = end + 1
+        pending, number = lines[start:], number + start
+        if len(pending) > 3 * MAX_TOKENS:
+            raise file.error(number, f"the sentence is longer than {MAX_TOKENS:,} tokens. End each with a blank line")
 
 
 def _present(values: Sequence[str]) -> Sequence[str]:
@@ -70,36 +84,42 @@ class _Reader:
             raise file.error(None, "“# global.columns” must start with ID and include FORM")
         self.categories = {name.strip().casefold() for name in file.options.categories.split(",") if name.strip()}
 
-    def record(self, block: Block) -> Record:
-        comments: dict[str, str] = {}
-        words: list[list[str]] = []
-        ranges: list[list[str]] = []
-        for number, line in block:
-            if line[0] == "#":
-                name, _, value = line[1:].partition("=")
-                comments[name.strip()] = value.strip()
-                continue
-            cells = line.rstrip().split("\t")
+    def _table(self, block: Block) -> tuple[dict[str, list[str]], list[list[str]]]:
+        """The words' values by column, and the lines of ranges. One split a sentence is quicker than one a line."""
+        width, cells = len(self.columns), "\t".join(block.rows).split("\t")
+        if len(cells) != width * len(block.rows):
+            raise self._fault(block)
+        ranges = []
+        for index in reversed([n for n, name in enumerate(cells[::width]) if not name.isdecimal()]):
+            row = cells[index * width : (index + 1) * width]
+            if _NO_WORD.fullmatch(row[0]):
+                ranges += [row] if "-" in row[0] else []
+                del cells[index * width : (index + 1) * width]
+        if cells[::width] != _NUMBERS[: len(cells) // width]:
+            raise self._fault(block)
+        return {name: cells[index::width] for index, name in enumerate(self.columns)}, ranges
+
+    def _fault(self, block: Block) -> UserError:
+        words = 0
+        for number, cells in enumerate((row.split("\t") for row in block.rows), block.first):
+            if not _NO_WORD.fullmatch(cells[0]) and cells[0] != str(words := words + 1):
+                return self.file.error(number, f"expected word number {words}, and found “{cells[0][:20]}”")
             if len(cells) != len(self.columns):
-                raise self.file.error(
-                    number, f"expected {len(self.columns)} columns with tabs between, and found {len(cells)}"
-                )
-            if cells[0] == str(len(words) + 1):
-                words.append(cells)
-            elif re.fullmatch(r"\d{1,4}-\d{1,4}", cells[0]):
-                ranges.append(cells)
-            elif not re.fullmatch(r"\d+\.\d+", cells[0]):  # an empty node is no word either
-                raise self.file.error(number, f"expected word number {len(words) + 1}, and found “{cells[0][:20]}”")
-        if not words:
-            raise self.file.error(block[0][0], "the sentence has no words")
-        column = dict(zip(self.columns, zip(*words, strict=True), strict=True))
+                return self.file.error(number, f"expected {len(self.columns)} columns, and found {len(cells)}")
+        return self.file.error(block.first, f"the sentence is longer than {MAX_TOKENS:,} tokens")
+
+    def record(self, block: Block) -> Record:
+        comments = {
+            name.strip(): value.strip() for name, _, value in (line[1:].partition("=") for line in block.comments)
+        }
+        column, ranges = self._table(block)
         forms, lemmas = column["FORM"], _present(column.get("LEMMA", ()))
         if "_" in lemmas:
             lemmas = [form if lemma == "_" else lemma for form, lemma in zip(forms, lemmas, strict=True)]
         return Record(
-            line=block[0][0],
+            line=block.first,
             tokens=forms,
-            marks=self._marks(block[0][0], column[MWE], comments) if MWE in column else (),
+            marks=self._marks(block.first, column[MWE], comments) if MWE in column else (),
             lemmas=lemmas,
             tags=_present(column.get("XPOS", ())),
             upos=_present(column.get("UPOS", ())),
@@ -142,13 +162,10 @@ class _Reader:
 
     def _original(self, block: Block) -> str:
         """In the standard columns, for writing back."""
-        lines = []
-        for _, line in block:
-            if line[0] != "#":
-                cells = dict(zip(self.columns, line.rstrip().split("\t"), strict=True))
-                lines.append("\t".join(cells.get(name, "_") for name in (*STANDARD, MWE)))
-            elif not re.match(r"#\s*(global\.columns|expression_\d)", line):
-                lines.append(line)
+        lines = [line for line in block.comments if not re.match(r"#\s*(global\.columns|expression_\d)", line)]
+        for row in block.rows:
+            cells = dict(zip(self.columns, row.split("\t"), strict=True))
+            lines.append("\t".join([cells.get(name, "_") for name in (*STANDARD, MWE)]))
         return "\n".join(lines)
 
 

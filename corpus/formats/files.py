@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -116,6 +116,10 @@ class InputFile:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, in NFC and without its ending."""
+        return chain.from_iterable(enumerate(lines, number) for number, lines in self.batches())
+
+    def batches(self) -> Iterator[tuple[int, list[str]]]:
+        """The same lines many at a time, with the number of the first."""
         number, size = 1, 0
         encoding = self.encoding
         with self.binary() as (stream, raw), io.TextIOWrapper(stream, encoding, "surrogateescape") as reader:
@@ -128,10 +132,12 @@ class InputFile:
                         raise self.error(number + block.count("\n"), f"the line is longer than {MAX_LINE >> 20} MB")
                     if size > MAX_UNPACKED:
                         raise self.error(None, f"it unpacks to more than {MAX_UNPACKED >> 30} GB. Split it")
-                    if found := NOT_TEXT.search(block):
+                    # Encoding drops undecodable bytes, and is much quicker than the search that locates one.
+                    suspect = "\0" in block or len(block.encode("utf-32-le", "ignore")) < 4 * len(block)
+                    if suspect and (found := NOT_TEXT.search(block)):
                         raise self._not_text(number + block.count("\n", 0, found.start()))
                     lines = unicodedata.normalize("NFC", block.replace("\ufeff", "")).removesuffix("\n").split("\n")
-                    yield from enumerate(lines, number)
+                    yield number, lines
                     number += len(lines)
             except UnicodeError as error:
                 raise self._not_text(None) from error

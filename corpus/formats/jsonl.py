@@ -53,7 +53,7 @@ def _checked(value: Any, depth: int, *, escaped: bool) -> Any:
         if escaped and NOT_TEXT.search(value):
             raise ValueError("a string holds a NUL character or half a surrogate pair")
         return unicodedata.normalize("NFC", value) if escaped else value
-    if isinstance(value, list):
+    if isinstance(value, list) and (escaped or not {str, int}.issuperset(map(type, value))):
         return [_checked(each, depth + 1, escaped=escaped) for each in value]
     if isinstance(value, dict):
         pairs = value.items()

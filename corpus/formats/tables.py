@@ -9,8 +9,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
-import openpyxl
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 from python_calamine import CalamineError, CalamineWorkbook
 
 from corpus.formats.files import MAX_LINE, InputFile
@@ -156,6 +154,9 @@ def write_csv(rows: Iterable[Sequence[object]], stream: IO[bytes]) -> None:
 
 def write_xlsx(rows: Iterable[Sequence[str]], stream: IO[bytes]) -> None:
     """Every cell is typed as text, so none is run as a formula."""
+    import openpyxl  # slow to load, and most commands never need it
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
     workbook = openpyxl.Workbook(write_only=True)
     sheet = workbook.create_sheet("Instances")
     sheet.freeze_panes = "A2"
