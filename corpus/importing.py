@@ -5,8 +5,6 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Max
-
 from corpus import expressions
 from corpus.formats.lemmas import lemmatise
 from corpus.formats.records import Mark, Record
@@ -54,8 +52,7 @@ def _documents(source: Source, records: Sequence[Record]) -> list[int | None]:
     """Each record's document. The first may go on from the chunk before."""
     opening = [record.document for record in records if record.document]
     ids = reserve_ids(Document, len(opening))
-    last = source.sentences.aggregate(last=Max("pk"))["last"]
-    current = Sentence.objects.filter(pk=last).values_list("document", flat=True).first()
+    current = source.sentences.values_list("document", flat=True).last()
     copy_rows(Document, "id source_id meta", zip(ids, [source.pk] * len(ids), map(json.dumps, opening), strict=True))
     fresh, documents = iter(ids), []
     for record in records:

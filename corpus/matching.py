@@ -39,7 +39,7 @@ def start(*, lead: User, project: Project, expression_ids: Sequence[int] | None,
 
 def run_job(run: jobs.Run) -> jobs.Outcome:
     """What is stored already is recognised, so a second run adds nothing twice."""
-    project, asked = Project.objects.get(pk=run.job.project_id or 0), run.job.parameters
+    project, asked = run.project, run.job.parameters
     chosen = Expression.objects.ready().filter(project=project)
     chosen = chosen if asked["expressions"] is None else chosen.filter(pk__in=asked["expressions"])
     names, total = list(chosen.order_by("pk").values_list("language", "form")), 0

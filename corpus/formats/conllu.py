@@ -126,6 +126,7 @@ class _Reader:
             glued=self._glued(forms, column.get("MISC", ()), ranges),
             document=_document(comments),
             original=self._original(block) if MWE in column else "",
+            unannotated="_" in column.get(MWE, ()),
         )
 
     def _glued(self, forms: Sequence[str], misc: Sequence[str], ranges: list[list[str]]) -> list[int]:
@@ -173,7 +174,8 @@ def _document(comments: dict[str, str]) -> dict[str, str] | None:
     if "newdoc" not in comments and "newdoc id" not in comments:
         return None
     about = {name: value for name, value in comments.items() if value and not _ABOUT_THE_SENTENCE.match(name)}
-    return {re.sub(r"^(newdoc[ _]|meta::)", "", name): value for name, value in about.items()} or {"id": ""}
+    named = {re.sub(r"^(newdoc[ _]?|meta::)", "", name) or "id": value for name, value in about.items()}
+    return named or {"id": ""}
 
 
 def read(file: InputFile) -> Iterator[Record]:

@@ -109,10 +109,11 @@ def to_record(file: InputFile, number: int, given: Mapping[str, Any]) -> Record:
             raise ValueError(f"there are {len(tokens)} tokens but {len(lemmas)} lemmas")
         language = language_code(text(row.get("language"), "language"))
         if row.get("span") in (None, []):
-            if row.get("label") is not None or row.get("judgments") or row.get("expression"):
+            if named := row.get("label") is not None or bool(row.get("judgments") or row.get("expression")):
                 file.notes["{n} rows have a label or an expression but no span, and count as plain sentences."] += 1
             meta |= {key: value for key, value in row.items() if key not in ("tokens", "lemmas", "language", "span")}
-            return Record(number, tokens, language=language, lemmas=lemmas, document=meta)
+            split = read_split(text(row.get("split"), "split"))
+            return Record(number, tokens, (), language, lemmas, document=meta, split=split, unannotated=named)
         mark = Mark(
             span=_span(row["span"]),
             expression=text(row.get("expression"), "expression"),

@@ -23,6 +23,11 @@ class Mark:
     split: str = ""
     meta: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def by_model(self) -> bool:
+        """Whether an export has marked its label as a model's."""
+        return str(self.meta.get("decision", "")).strip().casefold() == "model"
+
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -41,6 +46,10 @@ class Record:
     """Metadata, given on the first sentence of each document."""
     original: str = ""
     """A cupt sentence's own lines, with the columns that only an export needs."""
+    split: str = ""
+    """Of a sentence without marks."""
+    unannotated: bool = False
+    """Whether the file says that it may have idioms which are not marked."""
 
 
 def find_fault(record: Record) -> str:
