@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 STYLE = {"svg.fonttype": "none", "svg.hashsalt": "idiomine", "text.parse_math": False, "font.family": "sans-serif"}
+MARKERS = "osD^v<>PX"
 _drawing = threading.Lock()  # matplotlib's style is global
 
 
@@ -26,16 +27,17 @@ def _axes(stream: io.BytesIO, width: float, height: float) -> Iterator["Axes"]:
     with _drawing, matplotlib.rc_context(STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not")  # the reader's own fonts draw the text
         figure = Figure((width, height))
-        yield figure.subplots()
+        axes = figure.subplots()
+        axes.spines[["top", "right"]].set_visible(False)
+        yield axes
         figure.savefig(stream, format="svg", bbox_inches="tight", metadata={"Date": None, "Creator": None})
 
 
 def curves(x: ArrayLike, lines: Mapping[str, ArrayLike], x_title: str, y_title: str) -> bytes:
     with _axes(stream := io.BytesIO(), 6.5, 4) as axes:
-        for (title, y), marker in zip(lines.items(), cycle("osD^v<>PX"), strict=False):
+        for (title, y), marker in zip(lines.items(), cycle(MARKERS), strict=False):
             axes.plot(x, y, marker=marker, markersize=4, linewidth=1.2, label=title)
         axes.set(xlabel=x_title, ylabel=y_title, ylim=(0, 1.02))
-        axes.spines[["top", "right"]].set_visible(False)
         axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     return stream.getvalue()
 
@@ -54,4 +56,33 @@ def matrix(values: ArrayLike, names: Sequence[str], form: str, titles: tuple[str
         for row, column in np.argwhere(~np.isnan(table)):
             colour = "white" if table[row, column] > 0.6 * top else "black"
             axes.text(column + 0.5, row + 0.5, format(table[row, column], form), ha="center", va="center", color=colour)
+    return stream.getvalue()
+
+
+def bars(values: Mapping[str, float], title: str) -> bytes:
+    """Scores between 0 and 1, the first at the top."""
+    with _axes(stream := io.BytesIO(), 5, 0.8 + 0.3 * len(values)) as axes:
+        axes.bar_label(axes.barh(list(values), list(values.values())), fmt="%.3f", padding=3)
+        axes.set(xlabel=title, xlim=(0, 1))
+        axes.invert_yaxis()
+    return stream.getvalue()
+
+
+def histogram(series: Mapping[str, Sequence[float]], x_title: str, y_title: str) -> bytes:
+    """Of scores between 0 and 1."""
+    with _axes(stream := io.BytesIO(), 6.5, 4) as axes:
+        axes.hist(list(series.values()), bins=20, range=(0, 1), label=list(series))
+        axes.set(xlabel=x_title, ylabel=y_title)
+        axes.legend(frameon=False)
+    return stream.getvalue()
+
+
+def reliability(points: Mapping[str, Sequence[tuple[float, float]]], x_title: str, y_title: str) -> bytes:
+    """Observed against predicted probability, with the diagonal on which they agree."""
+    with _axes(stream := io.BytesIO(), 4.5, 4) as axes:
+        axes.plot([0, 1], [0, 1], color="grey", linestyle=":")
+        for (title, own), marker in zip(points.items(), cycle(MARKERS), strict=False):
+            axes.plot(*zip(*own, strict=True), marker=marker, markersize=4, linewidth=1.2, label=title)
+        axes.set(xlabel=x_title, ylabel=y_title)
+        axes.legend(frameon=False)
     return stream.getvalue()

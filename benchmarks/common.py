@@ -1,3 +1,4 @@
+import json
 import os
 import statistics
 import subprocess
@@ -9,7 +10,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from corpus.formats.files import InputFile
+from detection.mice.cache import VectorCache
+from detection.mice.examples import Example
+from detection.mice.files import read_examples
+from detection.mice.vectors import Runtime
+
 DATA = Path(os.environ.get("IDIOMINE_SHARED", "../shared")).resolve() / "data"
+KEPT = Path(tempfile.gettempdir()) / "idiomine-benchmarks"
+"""The home of the benchmarks that share their vectors, since encoding takes most of their time."""
 
 
 @contextmanager
@@ -36,6 +45,20 @@ def command(*arguments: object) -> tuple[float, float]:
     if status:
         sys.exit(f"idiomine {arguments[0]} failed")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def result_of(*arguments: object) -> Any:
+    """Run a command that needs no database, and return what it prints with `--json`."""
+    line = [sys.executable, "-m", "idiomine", *map(str, arguments), "--json"]
+    return json.loads(subprocess.check_output(line, env=os.environ | {"IDIOMINE_HOME": str(KEPT)}))
+
+
+def kept_runtime() -> Runtime:
+    return Runtime(VectorCache(KEPT / "cache/vectors.sqlite", 4 * 2**30))
+
+
+def examples_of(name: str) -> list[Example]:
+    return list(read_examples([InputFile(DATA / f"instances/{name}.jsonl")]))
 
 
 def client_of(name: str) -> Any:

@@ -1,11 +1,6 @@
-from detection import requests
+from detection import detectors, preannotation, training
 from projects import jobs
 
-
-def detect(run: jobs.Run) -> jobs.Outcome:
-    from detection import training  # only a worker that gets such a job pays for loading torch
-
-    return training.run_job(run)
-
-
-jobs.register(requests.JOB, detect)
+jobs.register(detectors.TRAIN, training.run_training)
+jobs.register(detectors.ADOPT, training.run_adoption, undo=training.discard_upload)
+jobs.register(detectors.PRE_ANNOTATE, preannotation.run_job)

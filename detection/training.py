@@ -1,82 +1,62 @@
-"""The job that trains a detector on a project's decisions, and then scores the open items with it."""
+"""The jobs that give a project a detector: by training one on its decisions, or by testing an uploaded one."""
 
-import json
-import shutil
 import tempfile
-import uuid
-from itertools import groupby
-from pathlib import Path
+from collections.abc import Sequence
 
-from django.core.files import File
+from django.core.files.storage import default_storage
 from django.db import transaction
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotation import datasets, suggestions
+from detection import data, detectors, preannotation
 from detection.mice import detector as mice
-from detection.mice.encoder import Encoder
-from detection.mice.examples import Example, divide, examples_in
-from detection.models import Detector
+from detection.mice import evaluation, registry
+from detection.mice.examples import Example
+from detection.mice.model import Recipe
+from detection.models import Detector, HeldOut
+from detection.runtime import runtime
 from projects import jobs
-from projects.models import Project
-
-SEED = 0
-TEST_SHARE = 0.15
-CHUNK = 256
+from projects.bulk import copy_rows
+from projects.models import Job
 
 
-def run_job(run: jobs.Run) -> jobs.Outcome:
-    project = Project.objects.get(pk=run.job.project_id or 0)
-    if pk := run.job.checkpoint.get("detector") or run.job.parameters.get("detector"):
-        stored = project.detectors.get(pk=pk)
-        run.progress(_("Loading the encoder"), 0, 1)
-        model = _load(stored)
-    else:
-        stored, model = _train(run, project)
-    scored = _pre_annotate(run, stored, model)
-    message = _("Detector %(number)d has pre-annotated %(items)s open items.")
-    return jobs.Outcome(
-        message % {"number": stored.pk, "items": f"{scored:,}"}, reverse("detectors", args=[project.slug])
-    )
+def _examples(run: jobs.Run, recipe: Recipe) -> list[Example]:
+    examples = data.decided(run.project)
+    return examples + (data.without_idioms(run.project, len(examples)) if registry.MODELS[recipe.model].finds else [])
 
 
-def _train(run: jobs.Run, project: Project) -> tuple[Detector, mice.Detector]:
-    decided = datasets.decided(datasets.Scope(project), datasets.CLEAR)
-    splits = divide(examples_in(each.record for each in decided), SEED, test_share=TEST_SHARE)
-    run.progress(_("Loading the encoder, which is downloaded the first time"), 0, 1)
-    model = mice.Detector.train(splits, Encoder(run.job.parameters["encoder"]), SEED, run.progress)
-    if splits.test:
-        model.record_scores("test", splits.test, model.predict(splits.test, run.progress))
-    stored = Detector(project=project, card=model.card, created_by=run.job.created_by)
-    with tempfile.TemporaryDirectory() as folder, transaction.atomic():
-        model.save(Path(folder))
-        with (Path(folder) / mice.WEIGHTS).open("rb") as weights:
-            stored.weights.save(f"{uuid.uuid4().hex}.safetensors", File(weights))
+def _store(run: jobs.Run, model: mice.Detector, results: Sequence[evaluation.Result], *, uploaded: bool) -> None:
+    model.card["scores"] = evaluation.summary(results, finds=registry.MODELS[model.card["model"]].finds)
+    with tempfile.TemporaryFile() as stream, transaction.atomic():
+        model.write_archive(stream)
+        own = {"card": model.card, "archive": detectors.keep_file(stream), "uploaded": uploaded}
+        stored = Detector.objects.create(project=run.project, created_by=run.job.created_by, **own)
+        rows = ((stored.pk, r.example.id, r.seen, r.example.idiomatic, r.prediction.probability) for r in results)
+        copy_rows(HeldOut, "detector_id instance_id seen idiomatic probability", (row for row in rows if row[1]))
+        if run.job.parameters.get("activate"):
+            detectors.make_active(stored)
         run.save_checkpoint(detector=stored.pk)
-    return stored, model
 
 
-def _load(stored: Detector) -> mice.Detector:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / mice.CARD).write_text(json.dumps(stored.card), encoding="utf-8")
-        with stored.weights.open("rb") as weights, (folder / mice.WEIGHTS).open("wb") as copy:
-            shutil.copyfileobj(weights, copy)
-        return mice.Detector.load(folder)
+def run_training(run: jobs.Run) -> jobs.Outcome:
+    asked = run.job.parameters
+    if "detector" not in run.job.checkpoint:
+        recipe = registry.recipe(asked["model"], asked["encoder"])
+        _store(run, *evaluation.train_and_test(recipe, _examples(run, recipe), runtime(), run.progress), uploaded=False)
+    stored = detectors.for_job(run.job, run.job.checkpoint["detector"])
+    if asked["activate"]:
+        return preannotation.lead(run, stored)
+    return jobs.Outcome(_("Detector %d is trained.") % stored.pk, stored.get_absolute_url())
 
 
-def _pre_annotate(run: jobs.Run, stored: Detector, model: mice.Detector) -> int:
-    """Scores whatever this detector has not scored yet, so a second run adds nothing twice."""
-    missing = suggestions.open_items(stored.project).exclude(suggester=stored.suggester).order_by("pk")
-    done, last = run.job.checkpoint.get("scored", 0), 0
-    total = done + missing.count()
-    while items := list(missing.filter(pk__gt=last).select_related("campaign", "instance__sentence")[:CHUNK]):
-        run.progress(_("Pre-annotating"), done, total)
-        examples = [Example(tuple(each.sentence.tokens), tuple(each.span)) for item in items if (each := item.instance)]
-        scored = sorted(zip(items, model.predict(examples), strict=True), key=lambda pair: pair[0].campaign_id)
-        done, last = done + len(items), items[-1].pk
-        with transaction.atomic():
-            for campaign, own in groupby(scored, lambda pair: pair[0].campaign):
-                suggestions.store(campaign, stored.suggester, {item.pk: each.probability for item, each in own})
-            run.save_checkpoint(scored=done)
-    return int(done)
+def run_adoption(run: jobs.Run) -> jobs.Outcome:
+    if "detector" not in run.job.checkpoint:
+        with default_storage.open(run.job.parameters["archive"]) as stream:
+            model = mice.Detector.load(stream, runtime())
+        _store(run, model, evaluation.test(model, _examples(run, model.model.recipe), run.progress), uploaded=True)
+    discard_upload(run.job)
+    stored = detectors.for_job(run.job, run.job.checkpoint["detector"])
+    return jobs.Outcome(_("Detector %d is ready.") % stored.pk, stored.get_absolute_url())
+
+
+def discard_upload(job: Job) -> None:
+    default_storage.delete(job.parameters["archive"])

@@ -9,16 +9,16 @@ import dj_database_url
 import django_stubs_ext
 from psycopg.conninfo import make_conninfo
 
+from detection.mice.encoders import names as encoders
 from idiomine import home
 
 django_stubs_ext.monkeypatch()
 
 IDIOMINE_HOME = home.locate()
 IDIOMINE_URL = os.environ.get("IDIOMINE_URL", "").rstrip("/")
-IDIOMINE_ENCODERS = os.environ.get(
-    "IDIOMINE_ENCODERS",
-    "FacebookAI/xlm-roberta-base,google-bert/bert-base-multilingual-cased,sentence-transformers/all-MiniLM-L6-v2",
-).split(",")
+_encoders = os.environ.get("IDIOMINE_ENCODERS") or ",".join(encoders.PRESETS)
+IDIOMINE_ENCODERS = [encoders.resolve(name.strip()) for name in _encoders.split(",") if name.strip()]
+IDIOMINE_VECTOR_CACHE_MB = int(os.environ.get("IDIOMINE_VECTOR_CACHE_MB", "4096"))
 IDIOMINE_MAX_UPLOAD_MB = int(os.environ.get("IDIOMINE_MAX_UPLOAD_MB", "2048"))
 
 # The wheel keeps templates/ and static/ inside the package; a checkout keeps them beside it.

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from celery import current_app
@@ -47,6 +47,10 @@ class Run:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._reported_at = 0.0
+
+    @cached_property
+    def project(self) -> Project:
+        return Project.objects.get(pk=self.job.project_id or 0)
 
     def progress(self, stage: str, done: int, total: int) -> None:
         """Show how far the work is, and raise Cancelled if someone has asked it to stop."""
@@ -100,6 +104,14 @@ def enqueue(
     return job
 
 
+@transaction.atomic
+def call_helpers(job: Job, kind: str, parameters: dict[str, Any], count: int) -> None:
+    """Have that many jobs share its work, on whichever workers are free. They end when it does."""
+    for _number in range(count - job.helpers.filter(state__in=Job.UNFINISHED).count()):
+        helper = job.helpers.create(kind=kind, project=job.project, queue=job.queue, parameters=parameters)
+        transaction.on_commit(partial(_send, helper))
+
+
 def _send(job: Job) -> None:
     try:
         current_app.send_task(TASK_NAME, args=[job.pk], queue=job.queue, retry=False)
@@ -138,6 +150,8 @@ def run(job_id: int) -> None:
         state, outcome = _attempt(job)
         if state != Job.State.DONE and job.kind in _handlers and (undo := _handlers[job.kind].undo):
             undo(job)
+        for helper in job.helpers.all():
+            cancel(helper)
         unfinished.update(state=state, outcome=outcome.message, link=outcome.link, finished_at=timezone.now())
 
 

@@ -13,6 +13,7 @@ class Lock(IntEnum):
     CAMPAIGN = 3
     CORPUS = 4
     MEMBERS = 5
+    CHUNK = 6
 
 
 def _call(function: str, kind: Lock, key: int) -> object:

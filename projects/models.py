@@ -105,6 +105,7 @@ class Job(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="helpers", help_text="The job it helps.")
     kind = models.CharField(max_length=40)
     title = models.TextField()
     queue = models.CharField(max_length=10, choices=Queue)

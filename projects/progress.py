@@ -8,3 +8,8 @@ Progress = Callable[[str, int, int], None]
 
 def silent(stage: str, done: int, total: int) -> None:
     """Progress that nobody watches."""
+
+
+def within(progress: Progress, start: int, size: int, total: int, stage: str = "") -> Progress:
+    """For a part of the work that covers `size` of the whole's units, from `start` on."""
+    return lambda own, done, own_total: progress(stage or own, start + size * done // max(own_total, 1), total)

@@ -1,5 +1,7 @@
 """Template filters and tags that every page may use."""
 
+import base64
+
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
@@ -41,3 +43,9 @@ def tab(context: template.RequestContext, route: str, title: str, *also: str) ->
 def heat(value: float | None) -> int:
     """One of five shades, for a coefficient."""
     return min(4, max(0, int(5 * value))) if value else 0
+
+
+@register.filter
+def svg_address(figure: bytes) -> str:
+    """For an image's source, where no script in it could run."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(figure).decode()}"

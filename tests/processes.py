@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import psutil
 import psycopg
@@ -57,6 +58,15 @@ class Site:
         assert self.server.poll() is None, self.log.read_text()
         if printed := re.search(r"Password: (\S+)", self.log.read_text()):
             self.password = printed[1]
+
+    @contextmanager
+    def worker(self, queue):
+        command = [sys.executable, "-m", "idiomine", "worker", "--queue", queue]
+        with subprocess.Popen(command, env=self.environment, stdout=subprocess.DEVNULL) as process:
+            try:
+                yield
+            finally:
+                process.terminate()
 
     def children(self, *words):
         children = psutil.Process(self.server.pid).children(recursive=True)

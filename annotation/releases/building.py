@@ -152,7 +152,7 @@ def _freeze(release: Release, plan: Plan, stream: IO[bytes]) -> changes.Contents
 
 
 def run_job(run: jobs.Run) -> jobs.Outcome:
-    project, plan = Project.objects.get(pk=run.job.project_id or 0), Plan(**run.job.parameters)
+    project, plan = run.project, Plan(**run.job.parameters)
     if "release" not in run.job.checkpoint:
         _refuse_taken(project, plan.name)
         campaign = Campaign.objects.of(project).get(pk=plan.campaign) if plan.campaign else None

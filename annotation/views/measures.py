@@ -1,4 +1,3 @@
-from base64 import b64encode
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -22,7 +21,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         result = measures.compare(actor.project, asked if asked.query else None, by_lines="by_lines" in request.GET)
         lines = {row.title: row.curve for row in [*result.rows, result.baseline] if row.curve is not None}
         figure = figures.curves(RECALLS, lines, _("Recall"), _("Interpolated precision")) if lines else b""
-        context |= {"result": result, "rows": [*result.rows, result.baseline], "figure": b64encode(figure).decode()}
+        context |= {"result": result, "rows": [*result.rows, result.baseline], "figure": figure}
     except UserError as error:
         context["problem"] = str(error)
     return render(request, "annotation/measures.html", context)

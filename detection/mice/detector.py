@@ -1,114 +1,128 @@
-"""MICE as a whole: an encoder, a sentence network and a token network, stored as safetensors and JSON."""
+"""A trained model with its card, stored as JSON and safetensors: in a folder, or in a zip archive."""
 
+import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-import torch
+import numpy as np
+import safetensors.numpy
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
-from torch import nn
 
-from detection.mice import recurrent
-from detection.mice.encoder import Encoder
+from detection.mice import arrays, registry, scores
 from detection.mice.examples import Example, Splits
-from detection.mice.scores import score
+from detection.mice.model import Model, Prediction, Recipe
+from detection.mice.vectors import Runtime
 from projects.errors import UserError
-from projects.progress import Progress, silent
+from projects.progress import Progress, silent, within
 
 FORMAT = 1
 CARD, WEIGHTS = "detector.json", "weights.safetensors"
-TOKEN_CLASSES = ("outside", "literal", "idiomatic")
-CHUNK = 1024
+MAX_UNPACKED = {CARD: 2**20, WEIGHTS: 2 * 2**30}
+CHUNK = 2_048
 
 
 @dataclass(frozen=True)
-class Prediction:
-    probability: float
-    """That the sentence's expression is idiomatic."""
-    tokens: list[str]
-
-    @property
-    def label(self) -> str:
-        return "idiomatic" if self.probability >= 0.5 else "literal"
-
-
-def _token_targets(example: Example) -> torch.Tensor:
-    targets = torch.zeros(len(example.tokens), dtype=torch.long)
-    targets[list(example.span)] = TOKEN_CLASSES.index("idiomatic" if example.idiomatic else "literal")
-    return targets
-
-
 class Detector:
-    def __init__(self, encoder: Encoder, card: dict[str, Any]) -> None:
-        self.encoder = encoder
-        self.card = card
-        self.sentence = recurrent.Network(encoder.width, 2, per_token=False)
-        self.token = recurrent.Network(encoder.width, len(TOKEN_CLASSES), per_token=True)
-        self._networks = nn.ModuleDict({"sentence": self.sentence, "token": self.token}).to(encoder.device)
+    model: Model
+    card: dict[str, Any]
+    """Its recipe, its data and its scores."""
+    learned_from: frozenset[int]
+    """Digests of its sentences and expressions, so that wherever it goes it can be tested on others."""
 
     @classmethod
-    def train(cls, splits: Splits, encoder: Encoder, seed: int = 0, progress: Progress = silent) -> "Detector":
-        """Learn from `train` and choose the epoch on `dev`. `test` is not looked at."""
-        examples, cut = [*splits.train, *splits.dev], len(splits.train)
-        vectors = encoder.encode([example.tokens for example in examples], progress)
-        card = {"format": FORMAT, "model": "mice", "encoder": encoder.name, "seed": seed}
-        with torch.random.fork_rng():
-            torch.manual_seed(seed)
-            detector = cls(encoder, card | {"data": {"train": cut, "dev": len(splits.dev)}, "scores": {}})
-            for network, stage, targets in [
-                (detector.sentence, "Learning sentences", [torch.tensor([int(bool(e.idiomatic))]) for e in examples]),
-                (detector.token, "Learning tokens", [_token_targets(example) for example in examples]),
-            ]:
-                recurrent.fit(network, (vectors[:cut], targets[:cut]), (vectors[cut:], targets[cut:]), stage, progress)
+    def train(cls, recipe: Recipe, splits: Splits, runtime: Runtime, progress: Progress = silent) -> "Detector":
+        """`test` is not looked at."""
+        model = registry.build(recipe, runtime)
+        model.fit(replace(splits, test=()), progress)
+        data = {
+            "train": len(splits.train),
+            "dev": len(splits.dev),
+            "idiomatic": sum(bool(each.idiomatic) for each in splits.train),
+            "expressions": len({each.key for each in splits.train if each.span}),
+            "languages": sorted({each.language for each in splits.train} - {""}),
+            "digest": f"{_digest([(each.tokens, each.span, each.idiomatic) for each in splits.train]):016x}",
+        }
+        texts = [*(e.tokens for e in (*splits.train, *splits.dev)), *(each.key for each in splits.train)]
+        card = {"format": FORMAT, **asdict(recipe), "data": data, "scores": {}}
+        detector = cls(model, card, frozenset(map(_digest, texts)))
         if splits.dev:
-            detector.record_scores("dev", splits.dev, detector._classify(vectors[cut:]))
+            predictions, finds = detector.predict(splits.dev, progress), registry.MODELS[recipe.model].finds
+            detector.card["scores"]["dev"] = scores.summary(splits.dev, predictions, finds=finds)
         return detector
 
-    def _classify(self, vectors: Sequence[torch.Tensor]) -> list[Prediction]:
-        idiomatic = self.sentence.probabilities(vectors)[:, 1].tolist()
-        classes = self.token.probabilities(vectors).argmax(dim=1).split([len(sentence) for sentence in vectors])
-        return [
-            Prediction(probability, [TOKEN_CLASSES[number] for number in numbers.tolist()])
-            for probability, numbers in zip(idiomatic, classes, strict=True)
-        ]
+    def has_read(self, example: Example) -> bool:
+        return _digest(example.tokens) in self.learned_from
+
+    def knows(self, example: Example) -> bool:
+        return _digest(example.key) in self.learned_from
 
     def predict(self, examples: Sequence[Example], progress: Progress = silent) -> list[Prediction]:
         predictions: list[Prediction] = []
-
-        def report(stage: str, done: int, total: int) -> None:
-            size = min(CHUNK, len(examples) - len(predictions))
-            progress("Predicting", len(predictions) + size * done // total, len(examples))
-
         for start in range(0, len(examples), CHUNK):
-            sentences = [example.tokens for example in examples[start : start + CHUNK]]
-            predictions += self._classify(self.encoder.encode(sentences, report))
+            chunk = examples[start : start + CHUNK]
+            predictions += self.model.predict(chunk, within(progress, start, len(chunk), len(examples), "Predicting"))
         return predictions
 
-    def record_scores(self, split: str, examples: Sequence[Example], predictions: Sequence[Prediction]) -> None:
-        sentences = score([bool(e.idiomatic) for e in examples], [p.label == "idiomatic" for p in predictions])
-        tokens = score(
-            [bool(e.idiomatic) and index in e.span for e in examples for index in range(len(e.tokens))],
-            [name == "idiomatic" for prediction in predictions for name in prediction.tokens],
-        )
-        self.card["scores"][split] = {"sentence": asdict(sentences), "token": asdict(tokens)}
+    def files(self) -> dict[str, bytes]:
+        weights = {f"model.{name}": np.ascontiguousarray(array) for name, array in self.model.weights().items()}
+        weights["learned_from"] = np.array(sorted(self.learned_from), dtype=np.uint64)
+        return {WEIGHTS: safetensors.numpy.save(weights), CARD: f"{json.dumps(self.card, indent=2)}\n".encode()}
 
-    def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        # On CUDA a GRU's weights share one buffer, which safetensors refuses.
-        save_file({name: value.cpu().clone() for name, value in self._networks.state_dict().items()}, folder / WEIGHTS)
-        (folder / CARD).write_text(json.dumps(self.card, indent=2) + "\n", encoding="utf-8")
+    def write_archive(self, stream: IO[bytes]) -> None:
+        with zipfile.ZipFile(stream, "w") as archive:
+            for name, content in self.files().items():
+                archive.writestr(name, content)
 
     @classmethod
-    def load(cls, folder: Path, device: torch.device | None = None) -> "Detector":
-        try:
-            card = json.loads((folder / CARD).read_bytes())
-            if card["format"] > FORMAT:
-                raise UserError(f"The detector in {folder} was made by a later version of Idiomine. Upgrade to use it.")
-            detector = cls(Encoder(card["encoder"], device), card)
-            detector._networks.load_state_dict(load_file(folder / WEIGHTS))
-        except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-            raise UserError(f"{folder} does not hold a whole detector: {CARD} and {WEIGHTS}.") from error
-        return detector
+    def load(cls, place: Path | IO[bytes], runtime: Runtime) -> "Detector":
+        """From a folder, or from an archive."""
+        card = read_card(place)
+        with _faults():
+            model, weights = registry.build(recipe_in(card), runtime), safetensors.numpy.load(_read(place, WEIGHTS))
+            model.restore(arrays.part(weights, "model"))
+            return cls(model, card, frozenset(weights["learned_from"].tolist()))
+
+
+def _digest(text: object) -> int:
+    return int.from_bytes(hashlib.blake2b(ascii(text).encode(), digest_size=8).digest())
+
+
+@contextmanager
+def _faults() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, LookupError, TypeError, RuntimeError, SafetensorError, zipfile.BadZipFile) as error:
+        raise UserError(
+            f"This is not a whole detector: expected a folder or a zip with {CARD} and {WEIGHTS}."
+        ) from error
+
+
+def _read(place: Path | IO[bytes], name: str) -> bytes:
+    if isinstance(place, Path) and place.is_dir():
+        return (place / name).read_bytes()
+    with zipfile.ZipFile(place) as archive:
+        [member] = [each for each in archive.infolist() if each.filename.rpartition("/")[2] == name]
+        if member.file_size > MAX_UNPACKED[name]:
+            raise UserError(f"{name} unpacks to more than {MAX_UNPACKED[name] >> 20:,} MB.")
+        return archive.read(member)
+
+
+def recipe_in(card: dict[str, Any]) -> Recipe:
+    if card["model"] not in registry.MODELS:
+        raise UserError("The detector's model is unknown to this version of Idiomine. Upgrade to use it.")
+    members = tuple(map(recipe_in, card["members"]))
+    return Recipe(card["model"], str(card["encoder"]), int(card["seed"]), members, bool(card["tokens"]))
+
+
+def read_card(place: Path | IO[bytes]) -> dict[str, Any]:
+    with _faults():
+        card: dict[str, Any] = json.loads(_read(place, CARD))
+        if card["format"] > FORMAT:
+            raise UserError("The detector was made by a later version of Idiomine. Upgrade to use it.")
+        recipe_in(card)
+    return card

@@ -1,27 +1,31 @@
-"""The MICE paper's network and its training: a bidirectional GRU over frozen word vectors."""
+"""A bidirectional GRU over a sentence's words, and its training."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 import torch
 from torch import nn
 from torch.nn.utils.rnn import pad_sequence
 
-from detection.mice.scores import macro_f1
+from detection.mice.arrays import Weights
+from detection.mice.encoders.hardware import Batcher
 from projects.progress import Progress
 
 UNITS = 100
 DROPOUT = 0.5
-EPOCHS = 10
-BATCH = 32
+BATCH_WORDS = 4_096
+BATCHES_SORTED = 20
 
 
 class Network(nn.Module):
     """Classifies each token, or the whole sentence from the two final states."""
 
-    def __init__(self, width: int, classes: int, *, per_token: bool) -> None:
+    def __init__(self, width: int, classes: int, *, per_token: bool, entry: nn.Module | None = None) -> None:
+        """`entry` turns each word's row into `width` numbers."""
         super().__init__()
-        self.per_token = per_token
+        self.per_token, self.entry = per_token, entry
         # Two GRUs over padded batches equal a bidirectional one over packed sequences, whose backward pass is
         # quadratic in sentence length on a CPU.
         self.rightwards = nn.GRU(width, UNITS, batch_first=True)
@@ -33,43 +37,84 @@ class Network(nn.Module):
         """Logits: a row for each sentence, or for each token of each sentence in turn."""
         device = self.output.weight.device
         lengths = torch.tensor([len(sentence) for sentence in sentences], device=device)
-        right, _ = self.rightwards(pad_sequence(list(sentences), batch_first=True).to(device).float())
-        left, _ = self.leftwards(pad_sequence([s.flip(0) for s in sentences], batch_first=True).to(device).float())
+        words = pad_sequence(list(sentences), batch_first=True).to(device)
+        words = self.entry(words) if self.entry else words.float()
+        rows, places = torch.arange(len(words), device=device), torch.arange(words.shape[1], device=device)
+        mirrored = (lengths[:, None] - 1 - places).clamp(min=0)
+        right, left = self.rightwards(words)[0], self.leftwards(words[rows[:, None], mirrored])[0]
         if self.per_token:
-            rows, columns = (torch.arange(right.shape[1], device=device) < lengths[:, None]).nonzero(as_tuple=True)
-            states = [right[rows, columns], left[rows, lengths[rows] - 1 - columns]]
+            rows, columns = (places < lengths[:, None]).nonzero(as_tuple=True)
+            states = [right[rows, columns], left[rows, mirrored[rows, columns]]]
         else:
-            rows = torch.arange(len(sentences), device=device)
             states = [right[rows, lengths - 1], left[rows, lengths - 1]]
         logits: torch.Tensor = self.output(self.dropout(torch.cat(states, dim=1)))
         return logits
 
-    def probabilities(self, sentences: Sequence[torch.Tensor]) -> torch.Tensor:
+    def probabilities(self, sentences: Sequence[torch.Tensor]) -> list[torch.Tensor]:
+        """For each sentence, one row or a row a token."""
+        found: dict[int, torch.Tensor] = {}
+
+        def work(batch: Sequence[int]) -> None:
+            own = [sentences[number] for number in batch]
+            sizes = [len(sentence) if self.per_token else 1 for sentence in own]
+            found.update(zip(batch, self(own).softmax(dim=1).cpu().split(sizes), strict=True))
+
         self.eval()
         with torch.no_grad():
-            batches = [self(sentences[start : start + BATCH]) for start in range(0, len(sentences), BATCH)]
-        return torch.cat(batches).softmax(dim=1).cpu()
+            Batcher(BATCH_WORDS).run(range(len(sentences)), lambda number: len(sentences[number]), work)
+        return [found[number] for number in range(len(sentences))]
 
 
-Data = tuple[Sequence[torch.Tensor], Sequence[torch.Tensor]]
-"""Each sentence's vectors, and its target classes: one in all, or one a token."""
+@dataclass(frozen=True)
+class Schedule:
+    optimiser: Callable[[Iterator[nn.Parameter]], torch.optim.Optimizer]
+    epochs: int
+    batch: int
 
 
-def fit(network: Network, train: Data, dev: Data, stage: str, progress: Progress) -> None:
-    """Train with the paper's RMSProp, and keep the epoch that does best on dev."""
-    optimiser = torch.optim.RMSprop(network.parameters(), lr=0.001, alpha=0.9, eps=1e-7)
-    vectors, targets = train
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        yield
+
+
+def shuffled_batches(lengths: Sequence[int], size: int) -> list[list[int]]:
+    """Random, yet of like length, which halves the padding."""
+    runs = torch.randperm(len(lengths)).split(size * BATCHES_SORTED)
+    order = [number for run in runs for number in sorted(run.tolist(), key=lengths.__getitem__)]
+    batches = [order[start : start + size] for start in range(0, len(order), size)]
+    return [batches[number] for number in torch.randperm(len(batches)).tolist()]
+
+
+def fit(
+    network: Network,
+    sentences: Sequence[torch.Tensor],
+    targets: Sequence[torch.Tensor],
+    schedule: Schedule,
+    on_dev: Callable[[], float],
+    progress: Progress,
+) -> None:
+    """Keep the epoch that `on_dev` scores highest, and the last among equals."""
+    optimiser, lengths = schedule.optimiser(network.parameters()), [len(each) for each in sentences]
     best, best_weights = -1.0, network.state_dict()
-    for epoch in range(EPOCHS):
+    for epoch in range(schedule.epochs):
         network.train()
-        for number, batch in enumerate(torch.randperm(len(vectors)).split(BATCH)):
-            progress(stage, epoch * len(vectors) + number * BATCH, EPOCHS * len(vectors))
-            logits = network([vectors[index] for index in batch])
+        for number, batch in enumerate(shuffled_batches(lengths, schedule.batch)):
+            progress("Learning", epoch * len(lengths) + number * schedule.batch, schedule.epochs * len(lengths))
+            logits = network([sentences[index] for index in batch])
             loss = nn.functional.cross_entropy(logits, torch.cat([targets[index] for index in batch]).to(logits.device))
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
-        result = macro_f1(torch.cat(list(dev[1])), network.probabilities(dev[0]).argmax(dim=1)) if dev[0] else 0.0
-        if result >= best:
+        if (result := on_dev()) >= best:
             best, best_weights = result, copy.deepcopy(network.state_dict())
     network.load_state_dict(best_weights)
+
+
+def weights_of(module: nn.Module) -> Weights:
+    return {name: value.detach().cpu().numpy().copy() for name, value in module.state_dict().items()}
+
+
+def restore(module: nn.Module, weights: Weights) -> None:
+    module.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})

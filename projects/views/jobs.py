@@ -8,7 +8,8 @@ from projects.paging import page_of
 
 def index(request: HttpRequest, slug: str) -> HttpResponse:
     actor = access.actor(request, slug, access.LEADS)
-    return render(request, "projects/jobs.html", {"actor": actor, "page": page_of(request, actor.project.jobs.all())})
+    page = page_of(request, actor.project.jobs.filter(parent=None))
+    return render(request, "projects/jobs.html", {"actor": actor, "page": page})
 
 
 def detail(request: HttpRequest, slug: str, job_id: int) -> HttpResponse:

@@ -11,7 +11,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from annotation import uploads
 from annotation.models import Annotator
 from annotation.releases import building
-from detection.models import Detector
+from detection import detectors
 from lexicon import entries
 from projects import jobs, teams
 from projects.models import Role, User
@@ -22,13 +22,15 @@ ANYONE = "health login join"
 SIGNED_IN = "home project-new logout password"
 LEAST_ROLE = {
     "annotator": "project",
-    "reader": """texts campaigns campaign agreement agreement-lines unblind detectors lexicon entry search sentence
-        candidates expressions expression measures comparison agreement-download releases release release-download""",
+    "reader": """texts campaigns campaign agreement agreement-lines unblind detectors detector lexicon entry search
+        sentence candidates expressions expression measures comparison agreement-download releases release
+        release-download""",
     "editor": "disputes disputes-lines disputes-save disputes-context entry-new entry-edit",
     "lead": """project-settings people member invitation-revoke jobs job job-cancel upload upload-import-all
         upload-preview campaign-new campaign-settings campaign-state campaign-add annotator-admit gold gold-lines
         gold-save export detector-train detector-pre-annotate match expressions-add source-remove project-remove
-        campaign-from-ticked campaign-follow-up campaign-weigh schemes scheme scheme-new release-new""",
+        campaign-from-ticked campaign-follow-up campaign-weigh schemes scheme scheme-new release-new
+        detector-upload detector-download detector-remove""",
 }
 OWN_PART = "sheet sheet-lines sheet-save sheet-context sheet-skipped review review-lines"
 SECRET = "only-bor-wrote-this"
@@ -42,7 +44,7 @@ def routes(resolver=None, inherited=()):
 
 @pytest.fixture
 def world(project, lead):
-    build.import_rows(project, build.rows(2, label="idiomatic"))
+    build.import_rows(project, build.rows(17, label="idiomatic") + build.rows(3, label="literal"))
     campaign, annotator, bor = build.campaign(project, ["annotator", "bor"])
     build.work(bor, "vague", comment=SECRET)
     build.member(project, "reader", Role.READER)
@@ -51,6 +53,7 @@ def world(project, lead):
     expression, invitation = project.expressions.get(), project.invitations.create()
     upload = SimpleUploadedFile("new.jsonl", build.as_lines(build.rows(1)).encode())
     building.start(lead=lead, project=project, plan=building.Plan("1.0"))
+    detectors.train(lead=lead, project=project, model="majority", encoder="")
     build.run_jobs()
     return {
         "release_id": project.releases.get().pk,
@@ -67,7 +70,7 @@ def world(project, lead):
         "membership_id": bor.user.memberships.get().pk,
         "job_id": jobs.enqueue("none", project=project, user=lead, title="A job", parameters={}).pk,
         "source_id": uploads.receive(lead=lead, project=project, upload=upload).pk,
-        "detector_id": Detector.objects.create(project=project, card={}).pk,
+        "detector_id": project.detectors.get().pk,
         "expression_id": expression.pk,
         "entry_id": entries.create(editor=lead, expression=expression).pk,
     }

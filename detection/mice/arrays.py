@@ -1,0 +1,35 @@
+"""Array types, and text stored as an array, since safetensors holds nothing else."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Weights = dict[str, NDArray[Any]]
+
+
+def packed(value: object) -> NDArray[np.uint8]:
+    return np.frombuffer(json.dumps(value).encode(), dtype=np.uint8)
+
+
+def unpacked(array: NDArray[np.uint8]) -> Any:
+    return json.loads(array.tobytes())
+
+
+def nested(parts: Mapping[str, Weights]) -> Weights:
+    return {f"{prefix}.{name}": array for prefix, weights in parts.items() for name, array in weights.items()}
+
+
+def part(weights: Weights, prefix: str) -> Weights:
+    return {name[len(prefix) + 1 :]: array for name, array in weights.items() if name.startswith(f"{prefix}.")}
+
+
+def numbered(values: list[Any]) -> Ints:
+    """The same number for equal values, in the order of first appearance."""
+    numbers: dict[Any, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=np.intp)

@@ -1,0 +1,22 @@
+"""Frozen encoders, kept loaded from one job to the next."""
+
+from functools import lru_cache
+
+from detection.mice.encoders import hardware, names
+from detection.mice.encoders.elmo import Elmo
+from detection.mice.encoders.transformer import Transformer
+
+
+def frozen(name: str, *, middle: bool, device: str = "", precision: str = "") -> Transformer | Elmo:
+    """Without a device or a precision, the quickest that this machine has."""
+    return _load(name, names.version(name), middle, device, precision)
+
+
+@lru_cache(maxsize=2)
+def _load(name: str, version: str, middle: bool, device_name: str, precision: str) -> Transformer | Elmo:
+    device = hardware.device_named(device_name)
+    if files := names.elmo_files(name):
+        return Elmo(*files, device)
+    encoder = Transformer(name, device, middle=middle)
+    encoder.lower_precision(precision or hardware.best_precision(device))
+    return encoder

@@ -1,0 +1,56 @@
+"""What an encoder's name stands for. Nothing here loads a model."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from projects.errors import UserError
+
+PRESETS = {
+    "xlm-r": "FacebookAI/xlm-roberta-base",
+    "mbert": "google-bert/bert-base-multilingual-cased",
+    "crosloengual": "EMBEDDIA/crosloengual-bert",
+    "sloberta": "EMBEDDIA/sloberta",
+    "minilm": "sentence-transformers/all-MiniLM-L6-v2",
+}
+DEFAULT = PRESETS["xlm-r"]
+
+
+def resolve(name: str) -> str:
+    """A folder's full path, or a name on Hugging Face."""
+    return str(Path(name).resolve()) if name and Path(name).is_dir() else PRESETS.get(name.casefold(), name)
+
+
+def short(name: str) -> str:
+    return name.rstrip("/").rpartition("/")[2]
+
+
+def unavailable(name: str, error: Exception) -> UserError:
+    cause = next(iter(str(error).strip().splitlines()), type(error).__name__)
+    return UserError(
+        f"The encoder “{name}” could not be downloaded or loaded. Check its name and the connection. ({cause})"
+    )
+
+
+def elmo_files(name: str) -> tuple[Path, Path] | None:
+    """The options and the weights, if the name is a folder with an ELMo model."""
+    options, weights = (sorted(Path(name).glob(pattern)) for pattern in ("*options*.json", "*weights*.hdf5"))
+    return (options[0], weights[0]) if options and weights else None
+
+
+def version(name: str) -> str:
+    """Changes when the encoder's files do, so that no stale vector or loaded model is used."""
+    if Path(name).is_dir():
+        return repr(
+            [(each.name, each.stat().st_size, each.stat().st_mtime_ns) for each in sorted(Path(name).iterdir())]
+        )
+    return _revision(name)
+
+
+@lru_cache
+def _revision(name: str) -> str:
+    from huggingface_hub import hf_hub_download  # the web process reads the presets, and needs no more
+
+    try:
+        return Path(hf_hub_download(name, "config.json")).parent.name
+    except Exception as error:  # the hub and its HTTP client each raise their own
+        raise unavailable(name, error) from error
