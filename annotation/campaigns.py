@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation import decisions, queue, schemes, staffing, weighing
+from annotation import decisions, queue, schemes, signals, staffing, weighing
 from annotation.models import Campaign, Item
 from corpus.formats.labels import Meaning
 from corpus.models import Expression, Instance
@@ -45,6 +45,7 @@ def add_items(campaign: Campaign, members: Members, selection: str = "") -> int:
     analyze(Item)
     campaign.selection = "\n".join(filter(None, [campaign.selection, selection]))
     campaign.save(update_fields=["selection"])
+    signals.items_added.send(Campaign, campaign=campaign)
     return len(pairs)
 
 

@@ -26,6 +26,8 @@ class Progress:
     needed: int
     decided: int
     disputed: int
+    accepted: int
+    """From a model, and counted in none of the above."""
 
     @property
     def share(self) -> float:
@@ -61,7 +63,10 @@ def progress(campaign: Campaign) -> Progress:
     regular = campaign.items.filter(role=Item.Role.REGULAR)
     sums = regular.aggregate(items=Count("pk"), judged=Sum("judged", default=0), needed=Sum("needed", default=0))
     return Progress(
-        **sums, decided=regular.filter(decisions.IS_DECIDED).count(), disputed=decisions.disputes(campaign).count()
+        **sums,
+        decided=regular.filter(decisions.IS_DECIDED).count(),
+        disputed=decisions.disputes(campaign).count(),
+        accepted=campaign.items.filter(role=Item.Role.ACCEPTED).count(),
     )
 
 

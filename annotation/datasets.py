@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import IO, Any
 
@@ -31,9 +31,16 @@ class Scope:
     campaign: Campaign | None = None
     unclear: bool = False
     """Whether to keep what was settled as vague or as don't know."""
+    model_labels: bool = False
+    """Whether to keep what was accepted from a model."""
 
     def decisions(self) -> QuerySet[Decision]:
-        return decisions.current(self.project, **({"campaign": self.campaign} if self.campaign else {}))
+        within = {"campaign": self.campaign} if self.campaign else {}
+        return decisions.current(self.project, model_labels=self.model_labels, **within)
+
+    def fitted_to(self, form: "DatasetFormat") -> "Scope":
+        """A model's label goes only where it can be marked as one."""
+        return replace(self, model_labels=self.model_labels and form.has_columns)
 
     def campaigns(self) -> list[Campaign]:
         return [self.campaign] if self.campaign else list(Campaign.objects.of(self.project))
@@ -50,7 +57,8 @@ class DatasetFormat:
     holds: Sequence[str] = (*CLEAR, Meaning.VAGUE, Meaning.UNSURE)
     by_sentence: bool = False
     """Whether a sentence is written once with all its instances, rather than once for each."""
-    has_splits: bool = False
+    has_columns: bool = False
+    """Whether it can say an instance's split, and how its label was settled."""
 
 
 FORMATS = {
@@ -59,11 +67,11 @@ FORMATS = {
         gettext_lazy("SloIE, JSON Lines"), ".sloie.jsonl", sloie.write_jsonl, list(sloie.CLASSES)
     ),
     "jsonl": DatasetFormat(
-        gettext_lazy("Instances with their judgments, JSON Lines"), ".jsonl", jsonl.write, has_splits=True
+        gettext_lazy("Instances with their judgments, JSON Lines"), ".jsonl", jsonl.write, has_columns=True
     ),
     "cupt": DatasetFormat(gettext_lazy("PARSEME cupt"), ".cupt", conllu.write_cupt, CLEAR, by_sentence=True),
-    "csv": DatasetFormat(gettext_lazy("Concordance, CSV"), ".csv", concordance.write_csv, has_splits=True),
-    "xlsx": DatasetFormat(gettext_lazy("Concordance, Excel"), ".xlsx", concordance.write_xlsx, has_splits=True),
+    "csv": DatasetFormat(gettext_lazy("Concordance, CSV"), ".csv", concordance.write_csv, has_columns=True),
+    "xlsx": DatasetFormat(gettext_lazy("Concordance, Excel"), ".xlsx", concordance.write_xlsx, has_columns=True),
 }
 JUDGMENT_FORMATS = {
     "judgments": gettext_lazy("Judgments that count, CSV"),
@@ -76,9 +84,12 @@ class Tally:
     kept: int
     left_out: dict[str, int]
     """By reason."""
+    by_model: int = 0
+    """Among those kept."""
 
 
 def tally(scope: Scope, meanings: Collection[str]) -> Tally:
+    accepted = replace(scope, model_labels=True).decisions().exclude(decisions.BY_PEOPLE).count()
     settled = dict(scope.decisions().values_list("meaning").annotate(Count("pk")))
     instances = Instance.objects.of(scope.project)
     if scope.campaign:
@@ -96,9 +107,10 @@ def tally(scope: Scope, meanings: Collection[str]) -> Tally:
     }
     left_out = {reasons[meaning]: count for meaning, count in sorted(settled.items()) if meaning not in meanings}
     left_out[_("disputed")] = len(disputed)
-    left_out[_("not fully judged")] = instances.count() - sum(settled.values()) - len(disputed)
+    left_out[_("accepted from a model")] = unkept = 0 if scope.model_labels else accepted
+    left_out[_("not fully judged")] = instances.count() - sum(settled.values()) - len(disputed) - unkept
     kept = sum(count for meaning, count in settled.items() if meaning in meanings)
-    return Tally(kept, {reason: count for reason, count in left_out.items() if count})
+    return Tally(kept, {reason: count for reason, count in left_out.items() if count > 0}, accepted - unkept)
 
 
 def annotator_names(campaigns: Iterable[Campaign]) -> dict[int, str]:
@@ -227,4 +239,4 @@ def export(scope: Scope, name: str, stream: IO[bytes]) -> None:
     sources = sources.filter(campaign=scope.campaign) if scope.campaign else sources
     whole = Sentence.objects.filter(source__in=sources).values_list("pk", flat=True)
     form = FORMATS[name]
-    form.write(records(form, decided(scope, scope.meanings(form)), whole), stream)
+    form.write(records(form, decided(scope.fitted_to(form), scope.meanings(form)), whole), stream)

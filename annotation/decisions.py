@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from annotation import queue
-from annotation.models import Campaign, Decision, Item, Judgment, Place
+from annotation.models import Campaign, Decision, Item, Judgment, Place, Reason
 from corpus.formats.labels import NOT_THIS, Meaning
 from corpus.models import Source
 from projects.bulk import copy_rows
@@ -107,7 +107,8 @@ def settle_all(campaign: Campaign) -> None:
         last = batch[-1].pk
 
 
-IS_DECIDED = Exists(Decision.objects.filter(item=OuterRef("pk")))
+BY_PEOPLE = Q(rank__gt=Decision.Rank.MODEL)
+IS_DECIDED = Exists(Decision.objects.filter(BY_PEOPLE, item=OuterRef("pk")))
 IS_COMPLETE = Q(role=Item.Role.REGULAR, judged=F("needed"))
 
 
@@ -118,17 +119,36 @@ def disputes(campaign: Campaign) -> QuerySet[Item]:
 
 
 def of_items(campaign: Campaign) -> QuerySet[Decision]:
-    """Each item's decision within one campaign."""
+    """Each item's decision within one campaign, unless it is a model's."""
     outranked = Decision.objects.filter(item=OuterRef("item"), rank__gt=OuterRef("rank"))
-    return Decision.objects.filter(~Exists(outranked), item__campaign=campaign)
+    return Decision.objects.filter(BY_PEOPLE, ~Exists(outranked), item__campaign=campaign)
 
 
-def current(project: Project, **item_filters: object) -> QuerySet[Decision]:
-    """Each instance's one decision across campaigns: the highest in rank, and the newest among equals."""
+def current(project: Project, *, model_labels: bool = False, **item_filters: object) -> QuerySet[Decision]:
+    """Each instance's one decision across campaigns: the highest in rank, and the newest among equals.
+
+    Those accepted from a model must be asked for, so that nothing counts them as people's by accident.
+    """
     candidates = Decision.objects.exclude(meaning="").filter(
+        Q() if model_labels else BY_PEOPLE,
         item__instance__source__project=project,
         item__instance__source__state=Source.State.READY,
         **{f"item__{name}": value for name, value in item_filters.items()},
     )
     best = candidates.order_by("item__instance", "-rank", "-decided_at", "-pk").distinct("item__instance")
     return Decision.objects.filter(pk__in=best.values("pk"))
+
+
+def by_model(project: Project, **item_filters: object) -> QuerySet[Decision]:
+    """The current decisions that are a model's."""
+    return current(project, model_labels=True, **item_filters).exclude(BY_PEOPLE)
+
+
+def representative(settled: QuerySet[Decision]) -> QuerySet[Decision]:
+    """Those that can say how often an expression is idiomatic, which items that a model chose cannot.
+
+    Once a campaign has judged all of an expression's items, it no longer matters in which order.
+    """
+    same = {"campaign": OuterRef("item__campaign"), "expression": OuterRef("item__expression")}
+    unfinished = Item.objects.filter(judged__lt=F("needed"), role__in=[Item.Role.REGULAR, Item.Role.ACCEPTED], **same)
+    return settled.filter(Q(item__at_random=True) | Q(item__reason=Reason.NEXT) | ~Exists(unfinished))

@@ -23,11 +23,12 @@ SELECT string_agg(
     int8send(j.item_id) || int8send(j.annotator_id) || int8send(i.expression_id)
     || int8send(floor(date_part('epoch', j.created_at) / 86400)::bigint)
     || int8send(coalesce(array_position(%s::text[], j.answers ->> %s), 0) - 1)
-    || int8send(j.bulk::int + 2 * (j.shown_probability IS NOT NULL)::int + 4 * (i.role <> 'regular')::int), '')
+    || int8send(j.bulk::int + 2 * (j.shown_probability IS NOT NULL)::int + 4 * (i.role <> 'regular')::int
+                + 8 * (i.control IS TRUE)::int), '')
 FROM annotation_judgment j JOIN annotation_item i ON i.id = j.item_id
 WHERE i.campaign_id = %s AND j.counted
 """
-_BULK, _ASSISTED, _GOLD = 1, 2, 4
+_BULK, _ASSISTED, _GOLD, _CONTROL = 1, 2, 4, 8
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Filters:
     without_unclear: bool = False
     without_bulk: bool = False
     assisted: str = ""
-    """`without` drops judgments made with a suggestion on screen; `only` keeps the items that have one."""
+    """`without` drops judgments made with a suggestion on screen; `only` keeps the items that have one, and `control`
+    those where chance hid it."""
     expression: int | None = None
 
 
@@ -97,6 +99,8 @@ class Evidence:
             rules.append(
                 (_("on items where nobody saw a suggestion"), True, ~np.isin(self._item, self._item[assisted]))
             )
+        if filters.assisted == "control":
+            rules.append((_("outside the control share"), True, self._flags & _CONTROL == 0))
         left_out = {}
         for reason, applies, hit in rules:
             if applies and (count := int((hit & keep).sum())):

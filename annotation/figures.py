@@ -5,6 +5,7 @@ import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from itertools import cycle
 from typing import TYPE_CHECKING
 
@@ -85,4 +86,35 @@ def reliability(points: Mapping[str, Sequence[tuple[float, float]]], x_title: st
             axes.plot(*zip(*own, strict=True), marker=marker, markersize=4, linewidth=1.2, label=title)
         axes.set(xlabel=x_title, ylabel=y_title)
         axes.legend(frameon=False)
+    return stream.getvalue()
+
+
+def band(rows: Sequence[tuple[float, float, float, float]], x_title: str, y_title: str) -> bytes:
+    """A curve with its interval. Each row is x, y, and the interval's ends."""
+    x, y, low, high = np.array(rows).T
+    with _axes(stream := io.BytesIO(), 6.5, 3.5) as axes:
+        axes.fill_between(x, low, high, alpha=0.2, linewidth=0)
+        axes.plot(x, y, marker="o", markersize=4, linewidth=1.2)
+        axes.set(xlabel=x_title, ylabel=y_title, xlim=(0, None), ylim=(min(0.4, low.min()), 1.01))
+    return stream.getvalue()
+
+
+def growth(series: Mapping[str, Sequence[datetime]], y_title: str) -> bytes:
+    """How many of each series' moments have passed, over time."""
+    from matplotlib import dates, ticker
+
+    moments = [moment for own in series.values() for moment in own]
+    start, end = min(moments), max(moments)
+    margin = max((end - start) / 20, timedelta(minutes=1))
+    times = np.linspace(dates.date2num(start - margin), dates.date2num(end + margin), 300)
+    with _axes(stream := io.BytesIO(), 6.5, 3.5) as axes:
+        lines = [
+            axes.step(times, np.searchsorted(np.sort(dates.date2num(own)), times, "right"), linestyle=style)[0]
+            for own, style in zip(series.values(), cycle(["-", "--", "-.", ":"]), strict=False)
+        ]
+        axes.xaxis.set_major_locator(locator := dates.AutoDateLocator())
+        axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
+        axes.yaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+        axes.set(ylabel=y_title, ylim=(0, None))
+        axes.legend(lines, list(series), frameon=False, loc="upper left")
     return stream.getvalue()

@@ -1,6 +1,7 @@
 """Imports a file whole or not at all. Its labels and judgments land in a campaign named after it."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import islice
 
@@ -8,7 +9,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
-from annotation import decisions, schemes
+from annotation import decisions, schemes, signals
 from annotation.models import Annotator, Campaign, Decision, Item, Judgment
 from corpus import importing
 from corpus.formats import lists
@@ -66,6 +67,8 @@ def import_file(
         source.notes = file.warnings()
         source.state = Source.State.READY
         source.save()
+        if source.sentence_count and not source.instance_count:
+            signals.corpus_added.send(Source, source=source)
 
 
 def _write_labels(source: Source, stored: Sequence[importing.Stored]) -> None:
@@ -76,7 +79,8 @@ def _write_labels(source: Source, stored: Sequence[importing.Stored]) -> None:
     campaign = Campaign.objects.get_or_create(project=source.project, source=source, defaults=defaults)[0]
     question = campaign.scheme.main.name
     annotators = _annotators(campaign, [name for each in labelled for name in each.mark.judgments])
-    items, judgments, verdicts = [], [], {}
+    items, judgments = [], []
+    verdicts: dict[Decision.Rank, dict[int, decisions.Verdict]] = defaultdict(dict)
     for pk, each in zip(reserve_ids(Item, len(labelled)), labelled, strict=True):
         count = len(each.mark.judgments)
         campaign.last_sequence += bool(count)
@@ -86,10 +90,13 @@ def _write_labels(source: Source, stored: Sequence[importing.Stored]) -> None:
             (pk, annotators[name], json.dumps({question: label})) for name, label in each.mark.judgments.items()
         ]
         if each.mark.label:
-            verdicts[pk] = decisions.Verdict(Decision.Method.IMPORTED, {question: each.mark.label}, None)
+            rank = Decision.Rank.MODEL if each.mark.by_model else Decision.Rank.IMPORTED
+            verdicts[rank][pk] = decisions.Verdict(Decision.Method[rank.name], {question: each.mark.label}, None)
     copy_rows(Item, "id campaign_id expression_id instance_id needed taken judged sequence", items)
     copy_rows(Judgment, "item_id annotator_id answers", judgments)
-    decisions.write_verdicts(campaign, verdicts, Decision.Rank.IMPORTED)
+    for rank, own in verdicts.items():
+        decisions.write_verdicts(campaign, own, rank)
+    campaign.items.filter(pk__in=verdicts[Decision.Rank.MODEL], judged=0).update(role=Item.Role.ACCEPTED)
     campaign.save(update_fields=["last_sequence"])
 
 

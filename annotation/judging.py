@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation import decisions, gold, queue
+from annotation import decisions, gold, queue, signals
 from annotation.answers import checked_answers, checked_span
 from annotation.models import Annotator, Campaign, Item, Judgment, Place
 from corpus.formats.labels import Meaning
@@ -67,6 +67,8 @@ def save(annotator: Annotator, saves: Sequence[Save]) -> list[Receipt]:
         except UserError as error:
             receipts.append(Receipt(each.id, each.item, error=str(error)))
     decisions.settle(campaign, list(changed))
+    if changed:
+        signals.judgments_saved.send(Campaign, campaign=campaign, count=len(changed))
     if any(item.role == Item.Role.QUALIFICATION for item in changed):
         gold.mark_qualification(annotator)
     return receipts

@@ -4,7 +4,7 @@ from functools import cached_property
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import F, Q
-from django.db.models.functions import Now
+from django.db.models.functions import Now, Random
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -13,7 +13,22 @@ from corpus.models import Expression, Instance, Source
 from projects.models import Project, User
 
 UNSCORED = 2.0
-"""The priority of an item that no detector has seen. Scored ones lie between 0 and 1, and so come first."""
+"""The priority of an item that no detector has seen. Scored ones lie from 0 to 1, and a strategy's choices below."""
+
+
+class Reason(models.TextChoices):
+    """Why an item was served."""
+
+    NEXT = "next", _("Next in order")
+    RANDOM = "random", _("Drawn for the random sample")
+    SHUFFLED = "shuffled", _("In random order")
+    COVER = "cover", _("To cover its expression")
+    UNCERTAIN = "uncertain", _("The model is least certain")
+    DIVERSE = "diverse", _("Uncertain, and unlike the other choices")
+    COMMITTEE = "committee", _("A committee of models disagrees")
+    RARER = "rarer", _("It may be its expression's rarer reading")
+    STARTED = "started", _("Someone else has started it")
+    GOLD = "gold", _("Its answer is known")
 
 
 class Scheme(models.Model):
@@ -80,6 +95,10 @@ class Campaign(models.Model):
     unsure_calls_another = models.BooleanField(_("“Don't know” calls in one more annotator"), default=False)
     gold_every = models.PositiveSmallIntegerField(_("lines per hidden gold item"), default=20)
     pass_mark = models.PositiveSmallIntegerField(_("pass mark of the qualification round, in percent"), default=80)
+    active = models.BooleanField(default=False, help_text="Whether active learning orders it.")
+    random_share = models.PositiveSmallIntegerField(default=10, help_text="While active, the percent drawn at random.")
+    control_share = models.PositiveSmallIntegerField(_("percent of items whose suggestion is hidden"), default=0)
+    random_credit = models.PositiveSmallIntegerField(default=0, help_text="Percent of a draw that is already due.")
     state = models.CharField(max_length=6, choices=State, default=State.OPEN)
     selection = models.TextField(blank=True, help_text="How the items were chosen, a line for each addition.")
     last_sequence = models.PositiveBigIntegerField(default=0)
@@ -135,6 +154,7 @@ class Item(models.Model):
         REGULAR = "regular", _("Regular")
         GOLD = "gold", _("Hidden gold")
         QUALIFICATION = "qualification", _("Qualification")
+        ACCEPTED = "accepted", _("Accepted from a model")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items", db_index=False)
     expression = models.ForeignKey(Expression, models.CASCADE, related_name="items")
@@ -147,6 +167,10 @@ class Item(models.Model):
     priority = models.FloatField(db_default=UNSCORED)
     probability = models.FloatField(null=True, help_text="A detector's, that the instance is idiomatic.")
     suggester = models.CharField(max_length=40, blank=True, db_default="")
+    reason = models.CharField(max_length=10, choices=Reason, db_default=Reason.NEXT, help_text="Fixed once started.")
+    lot = models.FloatField(db_default=Random(), help_text="The random sample is the items with the lowest.")
+    at_random = models.BooleanField(db_default=False)
+    control = models.BooleanField(null=True, help_text="Whether its suggestion is hidden, if that was left to chance.")
 
     class Meta:
         constraints = [
@@ -170,6 +194,7 @@ class Item(models.Model):
                 name="started_items",
             ),
             models.Index(fields=["campaign", "role"], condition=~Q(role="regular"), name="gold_items"),
+            models.Index(fields=["campaign", "lot"], condition=Q(at_random=False), name="undrawn_items"),
         ]
 
 
@@ -182,18 +207,14 @@ class Place(models.Model):
         SKIPPED = "skipped"
         LAPSED = "lapsed"
 
-    class Reason(models.TextChoices):
-        NEXT = "next", _("Next in order")
-        UNCERTAIN = "uncertain", _("The detector is least certain")
-        STARTED = "started", _("Someone else has started it")
-        GOLD = "gold", _("Its answer is known")
-
     item = models.ForeignKey(Item, models.CASCADE, related_name="places", db_index=False)
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="places", db_index=False)
     state = models.CharField(max_length=7, choices=State, default=State.HELD)
     reason = models.CharField(max_length=10, choices=Reason)
     first = models.BooleanField(default=False, help_text="Whether this is the item's first annotator.")
+    probability = models.FloatField(null=True, help_text="The item's, when it was served.")
     shown_probability = models.FloatField(null=True, help_text="The suggestion that was sent to their sheet.")
+    hidden_probability = models.FloatField(null=True, help_text="The one that was not, because the item is a control.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "annotator"], name="one_place_per_annotator")]
@@ -233,10 +254,12 @@ class Decision(models.Model):
         DAWID_SKENE = "dawid-skene", _("Dawid-Skene")
         ADJUDICATED = "adjudicated", _("Adjudicated")
         IMPORTED = "imported", _("Imported")
+        MODEL = "model", _("A model's, accepted in bulk")
 
     class Rank(models.IntegerChoices):
         """The highest is the current one. Lower ones stay, and count again if it goes."""
 
+        MODEL = 10
         IMPORTED = 20
         AUTOMATIC = 30
         ADJUDICATED = 40
@@ -268,6 +291,7 @@ class Release(models.Model):
     instance_count = models.PositiveIntegerField()
     campaign = models.ForeignKey(Campaign, models.SET_NULL, null=True, related_name="releases")
     unclear = models.BooleanField(help_text="Whether it keeps what was settled as vague or don't know.")
+    model_labels = models.BooleanField(default=False, help_text="Whether it keeps what was accepted from a model.")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -89,6 +89,7 @@ def tables(report: Report) -> list[Table]:
             [_("Week") if report.by_week else _("Day"), items, observed, _("Alpha"), "AC1"],
             [[day.isoformat(), g.items, g.observed, g.alpha, g.ac1] for day, g in report.periods],
         ),
+        *(report.sway.tables() if report.sway else []),
     ]
 
 

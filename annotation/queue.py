@@ -13,18 +13,21 @@ from django.db import connection, transaction
 from django.db.models import Case, Exists, F, OuterRef, QuerySet, When
 from django.utils import timezone
 
-from annotation.models import UNSCORED, Annotator, Campaign, Item, Place
+from annotation import lottery
+from annotation.models import Annotator, Campaign, Item, Place, Reason
 from projects.locks import Lock, lock
 
 SHEET = 25
-MAX_HELD = 4 * SHEET
+ACTIVE_SHEET = 10
+"""Lines that are held cannot be reordered, so under active learning nobody gets far ahead of the model."""
+SHEETS_HELD = 4
 LEASE = timedelta(minutes=30)
 
 
 def lock_campaign(campaign: Campaign) -> None:
     """Take the campaign's lock until the transaction ends, and read what may have changed while waiting for it."""
     lock(Lock.CAMPAIGN, campaign.pk)
-    campaign.refresh_from_db(fields=["state", "overlap", "policy", "last_sequence"])
+    campaign.refresh_from_db(fields=["state", "overlap", "policy", "last_sequence", "active", "random_credit"])
 
 
 def renumber(campaign: Campaign, item_ids: Sequence[int], *, taken: int = 0) -> None:
@@ -69,14 +72,14 @@ def _started(annotator: Annotator) -> QuerySet[Item]:
     return _new_to(annotator, items).order_by("sequence")
 
 
-def _unstarted(campaign: Campaign) -> QuerySet[Item]:
+def unstarted(campaign: Campaign) -> QuerySet[Item]:
     return campaign.items.filter(sequence=None, role=Item.Role.REGULAR).order_by("priority", "pk")
 
 
 def remaining(annotator: Annotator) -> int:
     """How many more items could still come to this annotator, if nobody else took them."""
     held = annotator.places.filter(state=Place.State.HELD).count()
-    return held + _started(annotator).count() + _unstarted(annotator.campaign).count()
+    return held + _started(annotator).count() + unstarted(annotator.campaign).count()
 
 
 def is_qualifying(annotator: Annotator) -> bool:
@@ -103,10 +106,11 @@ def next_places(annotator: Annotator, on_screen: Collection[int] = ()) -> list[P
     if qualifying:
         held = held.filter(item__role=Item.Role.QUALIFICATION)
     holding = set(held.values_list("item", flat=True))
-    wanted = min(SHEET - len(holding - set(on_screen)), MAX_HELD - len(holding))
+    size = ACTIVE_SHEET if campaign.active else SHEET
+    wanted = min(size - len(holding - set(on_screen)), SHEETS_HELD * size - len(holding))
     if wanted > 0 and qualifying:
         tests = _new_to(annotator, Item.objects.filter(role=Item.Role.QUALIFICATION)).order_by("pk")[:wanted]
-        _hold([Place(item=item, annotator=annotator, reason=Place.Reason.GOLD) for item in tests])
+        _hold([Place(item=item, annotator=annotator, reason=Reason.GOLD) for item in tests])
     elif wanted > 0:
         _hold(_with_gold(annotator, _take(annotator, wanted)))
         annotator.save(update_fields=["cursor", "served"])
@@ -119,17 +123,16 @@ def _take(annotator: Annotator, wanted: int) -> list[Place]:
     campaign = annotator.campaign
     started = list(_started(annotator)[:wanted])
     Item.objects.filter(pk__in=[item.pk for item in started]).update(taken=F("taken") + 1)
-    places = [Place(item=item, annotator=annotator, reason=Place.Reason.STARTED) for item in started]
+    places = [Place(item=item, annotator=annotator, reason=Reason.STARTED) for item in started]
     if len(started) == wanted:
         annotator.cursor = started[-1].sequence or 0
         return places
-    fresh = list(_unstarted(campaign)[: wanted - len(started)])
+    fresh = list(unstarted(campaign)[: wanted - len(started)])
+    fresh = lottery.with_random_share(campaign, fresh) if campaign.active else fresh
+    lottery.draw_controls(campaign, fresh)
     renumber(campaign, [item.pk for item in fresh], taken=1)
     annotator.cursor = campaign.last_sequence
-    for item in fresh:
-        reason = Place.Reason.NEXT if item.priority == UNSCORED else Place.Reason.UNCERTAIN
-        places.append(Place(item=item, annotator=annotator, reason=reason, first=True))
-    return places
+    return places + [Place(item=item, annotator=annotator, reason=item.reason, first=True) for item in fresh]
 
 
 def _with_gold(annotator: Annotator, places: list[Place]) -> list[Place]:
@@ -139,15 +142,16 @@ def _with_gold(annotator: Annotator, places: list[Place]) -> list[Place]:
     if due := annotator.served // every - before // every:
         elsewhere = Case(When(expression__in={place.item.expression_id for place in places}, then=0), default=1)
         for item in _new_to(annotator, Item.objects.filter(role=Item.Role.GOLD)).order_by(elsewhere, "?")[:due]:
+            lottery.draw_controls(annotator.campaign, [item])
             index = random.SystemRandom().randrange(len(places))
-            places.insert(
-                index, Place(item=item, annotator=annotator, reason=Place.Reason.GOLD, first=places[index].first)
-            )
+            places.insert(index, Place(item=item, annotator=annotator, reason=Reason.GOLD, first=places[index].first))
     return places
 
 
 def _hold(places: list[Place]) -> None:
     """A place that had lapsed is taken up again as it was."""
+    for place in places:
+        place.probability = place.item.probability
     Place.objects.bulk_create(
         places, update_conflicts=True, unique_fields=["item", "annotator"], update_fields=["state"]
     )

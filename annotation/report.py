@@ -13,6 +13,7 @@ from annotation.agreement.ratings import Ints
 from annotation.evidence import UNCLEAR, Evidence, Filters, Sample
 from annotation.models import Campaign
 from annotation.questions import Label, Question
+from annotation.sway import Sway, measure
 
 EPOCH = datetime.date(1970, 1, 1)
 MAX_DAYS = 31
@@ -68,6 +69,7 @@ class Report:
     """Least agreement first."""
     periods: list[tuple[datetime.date, Group]]
     by_week: bool
+    sway: Sway | None
 
     @property
     def assisted(self) -> int:
@@ -106,6 +108,7 @@ def build(campaign: Campaign, filters: Filters | None = None) -> Report:
         expressions=[(*sample.expressions[g.key], g) for g in sorted(groups, key=lambda g: (g.observed, -g.items))],
         periods=[(EPOCH + datetime.timedelta(group.key), group) for group in patterns.grouped(period)],
         by_week=by_week,
+        sway=measure(evidence, filters),
     )
 
 

@@ -32,7 +32,7 @@ PARTS = {
     "tagging": [
         ["tagging", *parseme("EN", "HR"), "--categories", "VID,LVC.full,LVC.cause,VPC.full,VPC.semi,IRV,IAV,MVC"]
     ],
-    "transfer": [["cross-lingual", COLF, *parseme("SL", "HR", "IT", "PL", "EN"), "--sample", 2_000]],
+    "transfer": [["cross-lingual", COLF, *parseme("SL", "HR", "IT"), "--sample", 2_000]],
 }
 
 

@@ -5,14 +5,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from corpus.formats.files import InputFile
 from detection.mice.cache import VectorCache
-from detection.mice.examples import Example
+from detection.mice.examples import Example, sample
 from detection.mice.files import read_examples
 from detection.mice.vectors import Runtime
 
@@ -59,6 +60,14 @@ def kept_runtime() -> Runtime:
 
 def examples_of(name: str) -> list[Example]:
     return list(read_examples([InputFile(DATA / f"instances/{name}.jsonl")]))
+
+
+def at_most(count: int, examples: Sequence[Example]) -> list[Example]:
+    """A seeded sample of each expression's instances."""
+    groups = defaultdict(list)
+    for each in examples:
+        groups[each.key].append(each)
+    return [each for group in groups.values() for each in sample(group, count, 0)]
 
 
 def client_of(name: str) -> Any:

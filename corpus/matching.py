@@ -43,7 +43,7 @@ def run_job(run: jobs.Run) -> jobs.Outcome:
     chosen = Expression.objects.ready().filter(project=project)
     chosen = chosen if asked["expressions"] is None else chosen.filter(pk__in=asked["expressions"])
     names, total = list(chosen.order_by("pk").values_list("language", "form")), 0
-    for source in search.searchable(project):
+    for source in search.searchable(project, asked.get("source")):
         found = occurrences(source, names, asked["max_gap"], run.progress)
         while batch := list(islice(found, instances.BATCH)):
             with transaction.atomic():

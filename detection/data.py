@@ -1,18 +1,21 @@
 """A project's instances and sentences, as examples for a detector."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotation import decisions
+from annotation.models import Decision
 from annotation.selection import listed
 from corpus.models import Instance, Sentence, split_column
 from detection.mice.examples import TRUTH, Example
 from projects.models import Project
 
 PLAIN_PER_INSTANCE = 2
+UNCHECKED_STEP = 20
+Label = tuple[str, Sequence[int] | None]
+"""A meaning, and the span if it was corrected."""
 
 
 def of_instances(ids: Sequence[int], *, tagged: bool = True) -> dict[int, Example]:
@@ -35,22 +38,35 @@ def of_sentences(sentences: QuerySet[Sentence]) -> Iterator[tuple[int, Example]]
         yield pk, _example(*columns)
 
 
-def decided(project: Project) -> list[Example]:
-    """The instances that are settled as idiomatic or literal, with their corrected spans."""
-    rows = decisions.current(project).filter(meaning__in=TRUTH).values_list("item__instance", "meaning", "span")
-    labels = {pk: (TRUTH[meaning], span) for pk, meaning, span in rows}
+def labelled(labels: Mapping[int, Label], *, tagged: bool = True) -> list[Example]:
+    """From labels by instance id, in their order."""
+    examples = of_instances(list(labels), tagged=tagged)
     return [
-        replace(each, idiomatic=labels[pk][0], span=tuple(labels[pk][1] or each.span))
-        for pk, each in of_instances(list(labels)).items()
+        replace(examples[pk], idiomatic=TRUTH[meaning], span=tuple(span or examples[pk].span))
+        for pk, (meaning, span) in labels.items()
+        if pk in examples
     ]
 
 
+def labels_in(settled: QuerySet[Decision]) -> dict[int, Label]:
+    """Those settled as idiomatic or literal, by instance id."""
+    rows = settled.filter(meaning__in=TRUTH).order_by("item__instance")
+    return {pk: (meaning, span) for pk, meaning, span in rows.values_list("item__instance", "meaning", "span")}
+
+
 def without_idioms(project: Project, instances: int) -> list[Example]:
-    """A seeded sample of the corpus sentences that have no instance. Outside cupt files, a few hide an idiom."""
+    """A seeded sample of the corpus sentences that have no instance. Outside cupt files, some hide an idiom.
+
+    So only a small part of such a corpus is taken, or a tagger would learn to overlook what it is meant to discover.
+    """
     unannotated = Q(original__regex=r"\t_(\n|$)")
     plain = Sentence.objects.filter(source__in=project.sources.ready().filter(is_corpus=True)).exclude(unannotated)
     plain = plain.exclude(Exists(Instance.objects.filter(sentence=OuterRef("pk"))))
-    ids = list(plain.order_by("pk").values_list("pk", flat=True))
+    checked, unchecked = (
+        list(each.order_by("pk").values_list("pk", flat=True))
+        for each in (plain.exclude(original=""), plain.filter(original=""))
+    )
+    ids = checked + unchecked[UNCHECKED_STEP - 1 :: UNCHECKED_STEP]
     chosen = random.Random(0).sample(ids, min(len(ids), PLAIN_PER_INSTANCE * instances))
     sentences = Sentence.objects.filter(pk__in=listed(chosen)).order_by("pk")
     return [replace(each, idiomatic=False) for _, each in of_sentences(sentences)]

@@ -44,11 +44,15 @@ def check_offered(recipe: Recipe) -> None:
         raise UserError(message % min(other)[:200])
 
 
-def train(*, lead: User, project: Project, model: str, encoder: str, activate: bool = True) -> Job:
+def train(
+    *, lead: User, project: Project, model: str, encoder: str, activate: bool = True, model_labels: bool = False
+) -> Job:
     check_offered(Recipe(model, encoder))
     title = _("Train %s and pre-annotate") if activate else _("Train %s")
     title %= registry.title(registry.recipe(model, encoder))
-    return enqueue(TRAIN, lead, project, title, model=model, encoder=encoder, activate=activate)
+    return enqueue(
+        TRAIN, lead, project, title, model=model, encoder=encoder, activate=activate, model_labels=model_labels
+    )
 
 
 def keep_file(stream: IO[bytes]) -> str:

@@ -1,11 +1,14 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
-from corpus.models import Instance
+from annotation.models import Campaign, Decision
+from corpus.models import Expression, Instance, Sentence
 from detection.mice import registry
 from detection.mice.detector import recipe_in
-from projects.models import Project, User
+from projects.models import Job, Project, User
 
 
 class Detector(models.Model):
@@ -47,3 +50,74 @@ class HeldOut(models.Model):
     seen = models.BooleanField(help_text="Whether it had learned from other instances of the expression.")
     idiomatic = models.BooleanField(help_text="The decision at the time.")
     probability = models.FloatField()
+
+
+class Guess(models.Model):
+    """The active detector's answer for an instance that was matched in a new corpus. It needs no campaign."""
+
+    instance = models.OneToOneField(Instance, models.CASCADE, primary_key=True, related_name="guess")
+    probability = models.FloatField()
+    suggester = models.CharField(max_length=40)
+
+
+class Doubt(models.Model):
+    """A decision that a model disputes which had not learned from it. It goes when the decision does."""
+
+    decision = models.OneToOneField(Decision, models.CASCADE, primary_key=True, related_name="doubt")
+    meaning = models.CharField(max_length=20, help_text="The decision's, at the time.")
+    confidence = models.FloatField(help_text="The model's, in the other reading.")
+    upheld = models.BooleanField(default=False, help_text="An editor has looked, and kept the decision.")
+
+
+class Learner(models.Model):
+    """A campaign's active learning: its settings, and what its latest round found."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="learner")
+    strategy = models.CharField(max_length=20)
+    encoder = models.TextField()
+    every = models.PositiveSmallIntegerField(help_text="Judgments from one round to the next.")
+    pending = models.PositiveIntegerField(default=0, help_text="Judgments since a round was last asked for.")
+    rounds = models.PositiveIntegerField(default=0)
+    round_at = models.DateTimeField(null=True)
+    labels = models.PositiveIntegerField(default=0)
+    suggester = models.CharField(max_length=40, blank=True, help_text="What its latest model marked the items with.")
+    unencoded = models.PositiveIntegerField(default=0, help_text="Open items that it could not score yet.")
+    curve = models.JSONField(null=True)
+    checks = models.JSONField(default=list, help_text="For the random sample: each confidence, and if it was right.")
+
+    def get_absolute_url(self) -> str:
+        return reverse("learning", args=[self.campaign.project.slug, self.pk])
+
+
+class Find(models.Model):
+    """Words that a tagger marked, kept until the scan has grouped them."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="+")
+    span = ArrayField(models.SmallIntegerField())
+
+
+class Candidate(models.Model):
+    """An expression that a scan proposes. An answered one stays, to teach the ranking and not to be proposed again."""
+
+    class State(models.TextChoices):
+        OPEN = "open", _("Open")
+        ACCEPTED = "accepted", _("Accepted into the lexicon")
+        SENT = "sent", _("Sent to a campaign")
+        MERGED = "merged", _("Merged with a known expression")
+        REJECTED = "rejected", _("Rejected")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="candidates")
+    language = models.CharField(max_length=35, blank=True)
+    form = models.TextField()
+    variants = ArrayField(models.TextField())
+    frequency = models.PositiveIntegerField()
+    features = models.JSONField(help_text="What the ranking goes by, by name.")
+    lines = models.JSONField(help_text="A sample, best first: each one's sentence id, span and probability.")
+    state = models.CharField(max_length=8, choices=State, default=State.OPEN)
+    expression = models.ForeignKey(Expression, models.SET_NULL, null=True, related_name="candidates")
+    answered_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    answered_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.form

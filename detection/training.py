@@ -7,6 +7,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from annotation import decisions
 from detection import data, detectors, preannotation
 from detection.mice import detector as mice
 from detection.mice import evaluation, registry
@@ -20,11 +21,14 @@ from projects.models import Job
 
 
 def _examples(run: jobs.Run, recipe: Recipe) -> list[Example]:
-    examples = data.decided(run.project)
+    settled = decisions.current(run.project, model_labels=run.job.parameters.get("model_labels", False))
+    examples = data.labelled(data.labels_in(settled))
     return examples + (data.without_idioms(run.project, len(examples)) if registry.MODELS[recipe.model].finds else [])
 
 
 def _store(run: jobs.Run, model: mice.Detector, results: Sequence[evaluation.Result], *, uploaded: bool) -> None:
+    accepted = set(decisions.by_model(run.project).values_list("item__instance", flat=True))
+    results = [each for each in results if each.example.id not in accepted]  # a model's label tests nothing
     model.card["scores"] = evaluation.summary(results, finds=registry.MODELS[model.card["model"]].finds)
     with tempfile.TemporaryFile() as stream, transaction.atomic():
         model.write_archive(stream)

@@ -36,6 +36,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
             "instances": Instance.objects.of(project).count(),
             "campaigns": Campaign.objects.of(project).count(),
             "decisions": decisions.current(project).count(),
+            "accepted": decisions.by_model(project).count(),
             "detectors": project.detectors.count(),
             "entries": project.entries.count(),
         }

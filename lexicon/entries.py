@@ -9,6 +9,8 @@ from django.db.models import Count, F, Q
 from django.utils.translation import gettext as _
 
 from annotation import decisions
+from annotation.agreement import proportions
+from annotation.agreement.bootstrap import Estimate
 from corpus.formats.labels import Meaning
 from corpus.keys import tidy
 from corpus.models import Expression, Instance
@@ -29,14 +31,13 @@ class Counts:
     idiomatic: int
     literal: int
     other: int
+    share: Estimate
+    """Of idiomatic instances, among the representative ones that were decided one way or the other."""
+    sample: int
 
     @property
     def undecided(self) -> int:
         return self.instances - self.idiomatic - self.literal - self.other
-
-    @property
-    def idiomatic_share(self) -> float | None:
-        return self.idiomatic / (self.idiomatic + self.literal) if self.idiomatic + self.literal else None
 
 
 def counts_for(expression: Expression) -> Counts:
@@ -44,7 +45,10 @@ def counts_for(expression: Expression) -> Counts:
     settled = Counter(dict(current.values_list("meaning").annotate(Count("pk"))))
     idiomatic, literal = settled[Meaning.IDIOMATIC], settled[Meaning.LITERAL]
     instances = Instance.objects.of(expression.project).filter(expression=expression).count()
-    return Counts(instances, idiomatic, literal, settled.total() - idiomatic - literal)
+    fair = Counter(dict(decisions.representative(current).values_list("meaning").annotate(Count("pk"))))
+    sample = fair[Meaning.IDIOMATIC] + fair[Meaning.LITERAL]
+    share = proportions.share(fair[Meaning.IDIOMATIC], sample)
+    return Counts(instances, idiomatic, literal, settled.total() - idiomatic - literal, share, sample)
 
 
 def ready_for_entry(project: Project) -> Sequence[tuple[int, str, int, int]]:
@@ -67,6 +71,11 @@ def _flaws(tokens: Sequence[str]) -> tuple[bool, int]:
     return not whole, max(GOOD_LENGTH.start - len(tokens), len(tokens) - GOOD_LENGTH[-1], 0)
 
 
+def example_of(instance: Instance, span: Sequence[int] | None = None) -> Example:
+    copied = {"tokens": instance.sentence.tokens, "glued": instance.sentence.glued, "span": span or instance.span}
+    return Example(instance=instance, source_name=instance.source.name, **copied)
+
+
 def proposed_examples(expression: Expression, taken: Collection[Example] = (), limit: int = EXAMPLES) -> list[Example]:
     """Unsaved, from the instances decided idiomatic, best first and no sentence twice."""
     idiomatic = decisions.current(expression.project, expression=expression).filter(meaning=Meaning.IDIOMATIC)
@@ -76,19 +85,28 @@ def proposed_examples(expression: Expression, taken: Collection[Example] = (), l
     ]:
         if (instance := decision.item.instance) and (tokens := tuple(instance.sentence.tokens)) not in seen:
             seen.add(tokens)
-            copied = {"tokens": list(tokens), "glued": instance.sentence.glued, "span": decision.span or instance.span}
-            proposals.append(Example(instance=instance, source_name=instance.source.name, **copied))
+            proposals.append(example_of(instance, decision.span))
     return sorted(proposals, key=lambda example: _flaws(example.tokens))[:limit]
 
 
 @transaction.atomic
 def create(*, editor: User, expression: Expression, definition: str = "") -> Entry:
+    if not (examples := proposed_examples(expression)):
+        raise UserError(_("“%s” has no instance that was decided idiomatic.") % expression)
+    return add(
+        editor=editor, expression=expression, origin=Entry.Origin.ANNOTATION, examples=examples, definition=definition
+    )
+
+
+@transaction.atomic
+def add(
+    *, editor: User, expression: Expression, origin: Entry.Origin, examples: Sequence[Example], definition: str = ""
+) -> Entry:
     """A second click finds the entry that the first one made."""
-    defaults = {"project": expression.project, "headword": expression.form, "created_by": editor}
+    defaults = {"project": expression.project, "headword": expression.form, "created_by": editor, "origin": origin}
+    defaults["source_name"] = examples[0].source_name if examples else ""
     entry, new = Entry.objects.get_or_create(expression=expression, defaults=defaults)
     if new:
-        if not (examples := proposed_examples(expression)):
-            raise UserError(_("“%s” has no instance that was decided idiomatic.") % expression)
         entry.senses.create(definition=definition).examples.set(examples, bulk=False)
     return entry
 

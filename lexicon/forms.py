@@ -4,7 +4,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from annotation.models import Campaign
+from corpus.formats.records import MAX_EXPRESSION_LENGTH
 from lexicon.models import Example
+from projects.models import Project
 
 MAX_DEFINITION = 4_000
 
@@ -35,3 +38,17 @@ class EntryForm(forms.Form):
 
     def clean_examples(self) -> list[Example]:
         return [self.offered[name] for name in self.cleaned_data["examples"]]
+
+
+class AnswerForm(forms.Form):
+    action = forms.ChoiceField(choices=[(each, each) for each in ("accept", "send", "merge", "reject", "restore")])
+    form = forms.CharField(required=False, max_length=MAX_EXPRESSION_LENGTH)
+    known = forms.CharField(required=False, max_length=MAX_EXPRESSION_LENGTH)
+    campaign = forms.ModelChoiceField(
+        Campaign.objects.none(), required=False, empty_label=None, widget=forms.Select({"aria-label": _("Campaign")})
+    )
+
+    def __init__(self, data: Any, project: Project, **options: Any) -> None:
+        super().__init__(data, **options)
+        field: Any = self.fields["campaign"]
+        field.queryset = self.campaigns = Campaign.objects.of(project).exclude(state=Campaign.State.CLOSED)

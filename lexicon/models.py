@@ -1,6 +1,7 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from corpus import lines
 from corpus.models import Expression, Instance
@@ -8,12 +9,18 @@ from projects.models import Project, User
 
 
 class Entry(models.Model):
+    class Origin(models.TextChoices):
+        ANNOTATION = "annotation", _("Annotation")
+        DISCOVERY = "discovery", _("Discovery")
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="entries")
     expression = models.OneToOneField(Expression, models.RESTRICT, related_name="entry")
     headword = models.CharField(max_length=200)
     version = models.PositiveIntegerField(
         default=1, help_text="Rises with each edit, so that none is overwritten unseen."
     )
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.ANNOTATION)
+    source_name = models.CharField(max_length=255, blank=True, help_text="The file that it was first found in.")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import cast
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -59,4 +60,5 @@ def actor(request: HttpRequest, slug: str, roles: frozenset[Role]) -> Actor:
 
 
 def job(actor: Actor, job_id: int) -> Job:
-    return get_object_or_404(actor.project.jobs, pk=job_id)
+    """An editor sees the jobs that they started."""
+    return get_object_or_404(actor.project.jobs.filter(Q() if actor.leads else Q(created_by=actor.user)), pk=job_id)

@@ -14,6 +14,7 @@ class Lock(IntEnum):
     CORPUS = 4
     MEMBERS = 5
     CHUNK = 6
+    ROUND = 7
 
 
 def _call(function: str, kind: Lock, key: int) -> object:

@@ -96,10 +96,18 @@ def run_jobs():
     from celery import current_app
 
     current_app.loader.import_default_modules()
-    for job in Job.objects.filter(state__in=Job.UNFINISHED).order_by("pk"):
+    while job := Job.objects.filter(state__in=Job.UNFINISHED).order_by("pk").first():
         jobs.run(job.pk)
     return Job.objects.order_by("pk").last()
 
 
 def post_json(client, address, **body):
     return client.post(address, body, content_type="application/json", headers={"Accept": "application/json"})
+
+
+def demo_parts():
+    """Labelled rows of most of the demo's expressions, and the sentences of the others as plain text."""
+    every = demo_rows()
+    hidden = list(dict.fromkeys(row["expression"] for row in every))[1::4]
+    text = "".join(" ".join(row["tokens"]) + "\n" for row in every if row["expression"] in hidden)
+    return [row for row in every if row["expression"] not in hidden], text, hidden

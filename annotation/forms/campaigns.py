@@ -34,10 +34,17 @@ class SettingsForm(forms.ModelForm[Campaign]):
         label=gettext_lazy("Qualification pass mark, in percent"), min_value=0, max_value=100
     )
 
+    control_share = forms.IntegerField(
+        label=gettext_lazy("Hide the suggestion on this percent of items"),
+        min_value=0,
+        max_value=100,
+        help_text=gettext_lazy("Chosen at random. The agreement report then shows how far suggestions sway people."),
+    )
+
     class Meta:
         model = Campaign
         fields = ["name", "annotators", "overlap", "guidelines", "policy", "suggestions", "unsure_calls_another"]
-        fields += ["gold_every", "pass_mark"]
+        fields += ["control_share", "gold_every", "pass_mark"]
         widgets = {"guidelines": forms.Textarea({"rows": 8})}
         help_texts = {
             "guidelines": gettext_lazy("In Markdown: # heading, *italic*, **bold**, - list, > example."),
@@ -56,7 +63,7 @@ class SettingsForm(forms.ModelForm[Campaign]):
 
 
 class NewCampaignForm(SettingsForm):
-    gold_every = pass_mark = None  # type: ignore[assignment]
+    control_share = gold_every = pass_mark = None  # type: ignore[assignment]
     kind = forms.ChoiceField(
         label=gettext_lazy("Annotators judge"),
         widget=forms.RadioSelect,
@@ -69,7 +76,7 @@ class NewCampaignForm(SettingsForm):
     scheme = forms.ModelChoiceField(Scheme.objects.none(), label=gettext_lazy("Scheme"), empty_label=None)
 
     class Meta(SettingsForm.Meta):
-        fields = ["name", "kind", "scheme", *SettingsForm.Meta.fields[1:-2]]
+        fields = ["name", "kind", "scheme", *SettingsForm.Meta.fields[1:-3]]
 
     def __init__(self, data: Any, actor: Actor, **options: Any) -> None:
         super().__init__(data, actor, instance=Campaign(project=actor.project), **options)

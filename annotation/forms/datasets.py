@@ -14,6 +14,11 @@ class ScopeForm(forms.Form):
         Campaign.objects.none(), label=_("From"), required=False, empty_label=_("The whole project")
     )
     unclear = forms.BooleanField(label=_("Keep what was settled as vague or don't know"), required=False)
+    model_labels = forms.BooleanField(
+        label=_("Keep what was accepted from a model"),
+        help_text=_("Only in JSON Lines with judgments, CSV and Excel, which can mark it."),
+        required=False,
+    )
 
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data)

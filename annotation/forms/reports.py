@@ -28,6 +28,7 @@ class FiltersForm(forms.Form):
             ("", _("All judgments")),
             ("without", _("Unassisted judgments")),
             ("only", _("Items with a suggestion")),
+            ("control", _("The control share")),
         ],
     )
     without_unclear = forms.BooleanField(label=_("Without “don't know” and “vague”"), required=False)

@@ -45,6 +45,7 @@ class Plan:
     dev: int = 10
     test: int = 20
     seed: int = 1
+    model_labels: bool = False
 
 
 def _refuse_taken(project: Project, name: str) -> None:
@@ -92,8 +93,9 @@ def _with_splits(instances: list[Decided], plan: Plan) -> list[Decided]:
 def _dataset_files(instances: Sequence[Decided]) -> Iterator[tuple[str, Writer]]:
     for name, form in datasets.FORMATS.items():
         held = [each for each in instances if each.record.marks[0].label in form.holds]
+        held = [each for each in held if form.has_columns or not each.record.marks[0].by_model]
         parts = {"all": held} if name != "xlsx" or len(held) < MAX_SHEET_ROWS else {}
-        for split in () if form.has_splits else splits.NAMES:
+        for split in () if form.has_columns else splits.NAMES:
             parts[split] = [each for each in held if each.record.marks[0].split == split]
         for part, own in parts.items():
             if own:
@@ -131,7 +133,10 @@ def _write_archive(stream: IO[bytes], files: Sequence[tuple[str, Writer]]) -> li
 
 
 def _freeze(release: Release, plan: Plan, stream: IO[bytes]) -> changes.Contents:
-    scope, names = datasets.Scope(release.project, release.campaign, plan.unclear), pseudonyms(release.project)
+    scope, names = (
+        datasets.Scope(release.project, release.campaign, plan.unclear, plan.model_labels),
+        pseudonyms(release.project),
+    )
     instances = _with_splits(list(datasets.decided(scope, scope.meanings(datasets.FORMATS["jsonl"]), names)), plan)
     if not instances:
         raise UserError(_("There is nothing to release: no instance has been settled as idiomatic or literal."))
@@ -156,9 +161,8 @@ def run_job(run: jobs.Run) -> jobs.Outcome:
     if "release" not in run.job.checkpoint:
         _refuse_taken(project, plan.name)
         campaign = Campaign.objects.of(project).get(pk=plan.campaign) if plan.campaign else None
-        release = Release(
-            project=project, name=plan.name, campaign=campaign, unclear=plan.unclear, created_by=run.job.created_by
-        )
+        scope = {"campaign": campaign, "unclear": plan.unclear, "model_labels": plan.model_labels}
+        release = Release(project=project, name=plan.name, created_by=run.job.created_by, **scope)
         run.progress(_("Writing the files"), 0, 1)
         with tempfile.TemporaryFile() as stream:
             with _snapshot():

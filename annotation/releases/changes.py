@@ -76,5 +76,5 @@ def between(old: Contents, new: Contents) -> Changes:
 
 def since(release: Release) -> Changes:
     """What a new release with the same scope would change."""
-    scope = datasets.Scope(release.project, release.campaign, release.unclear)
+    scope = datasets.Scope(release.project, release.campaign, release.unclear, release.model_labels)
     return between(stored(release), contents_of(datasets.decided(scope, scope.meanings(datasets.FORMATS["jsonl"]))))

@@ -7,7 +7,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation import access, campaigns, dashboard, gold, weighing
+from annotation import access, campaigns, dashboard, gold, suggestions, weighing
 from annotation.forms.campaigns import SettingsForm
 from annotation.models import Campaign
 from projects import access as roles
@@ -34,6 +34,7 @@ def detail(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
         "blind": access.still_blind(actor).filter(campaign=campaign).exists(),
         "annotating": active.filter(user=actor.user).exists(),
         "too_few": campaign.state == Campaign.State.OPEN and active.count() < campaign.overlap,
+        "can_suggest": suggestions.can_suggest(campaign),
         "roles": dict(campaign.items.values_list("role").annotate(Count("pk"))),
     }
     return render(request, "annotation/campaign.html", context)

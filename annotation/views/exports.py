@@ -5,7 +5,7 @@ from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
 from annotation import access, datasets
-from annotation.forms.datasets import ExportForm
+from annotation.forms.datasets import ExportForm, ScopeForm
 from projects.access import LEADS, Actor
 
 
@@ -15,7 +15,7 @@ def export(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     context: dict[str, Any] = {"actor": actor, "form": form}
     if form.is_valid():
         name = form.cleaned_data["format"] or "sloie"
-        scope = datasets.Scope(actor.project, form.cleaned_data["campaign"], form.cleaned_data["unclear"])
+        scope = datasets.Scope(actor.project, **{key: form.cleaned_data[key] for key in ScopeForm.base_fields})
         dataset = datasets.FORMATS.get(name)
         if "download" in request.GET:
             stream = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
@@ -23,5 +23,5 @@ def export(request: HttpRequest, actor: Actor) -> HttpResponseBase:
             stream.seek(0)
             suffix = dataset.suffix if dataset else f"-{name}.csv"
             return FileResponse(stream, as_attachment=True, filename=f"{actor.project.slug}{suffix}")
-        context["tally"] = datasets.tally(scope, scope.meanings(dataset)) if dataset else None
+        context["tally"] = datasets.tally(scope.fitted_to(dataset), scope.meanings(dataset)) if dataset else None
     return render(request, "annotation/export.html", context)

@@ -23,7 +23,7 @@ class Word:
     """The word that it must stand after: a particle's verb."""
 
 
-def _bare(word: str) -> str:
+def bare(word: str) -> str:
     return _EDGES.sub("", word.replace("’", "'")) or word
 
 
@@ -42,10 +42,10 @@ class Speller:
         return {each.casefold() for each in (*words, *lemmatise(words, self.language))}
 
     def of_lemma(self, lemma: str) -> set[str]:
-        return {_bare(lemma).casefold()}
+        return {bare(lemma).casefold()}
 
     def of_token(self, token: str) -> set[str]:
-        word = _bare(token)
+        word = bare(token)
         keys = self._lemmas(word, word.lower(), word.removesuffix("'s") or word)
         if fused := self._fused.get(word.lower().replace("'", "")):
             keys.add(fused)
@@ -59,7 +59,7 @@ class Speller:
 
     def _word(self, text: str, *, optional: bool) -> Word | None:
         """None for an open slot. `a/b` are alternatives."""
-        options = [_bare(each) for each in text.split("/") if each]
+        options = [bare(each) for each in text.split("/") if each]
         if all(each.casefold() in self._slots or not any(map(str.isalnum, each)) for each in options):
             return None
         keys = {key for each in options for key in self._lemmas(each)}

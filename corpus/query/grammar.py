@@ -58,3 +58,37 @@ HOMOGRAPHS = {
         spoke:speak stole:steal stuck:stick thought:think won:win wound:wind""",
 }
 """Irregular verb forms that are words in their own right."""
+
+ARTICLES = {
+    "en": "a an the",
+    "de": "der die das den dem des ein eine einen einem einer eines",
+    "it": "il lo la i gli le l un uno una",
+    "es": "el la los las un una",
+    "fr": "le la les l un une",
+    "pt": "o os um uma",
+    "nl": "de het een",
+}
+POSSESSIVES = {
+    "en": ("one's", "my your his her its our their"),
+    "de": ("jemandes", "mein meine meinen meinem meiner sein seine seinen seinem seiner ihre ihren ihrem ihrer"),
+}
+"""The slot that stands for them in a dictionary form, and the words. Like articles, they tell no two idioms apart."""
+
+VERBS = {
+    "en": r"(?!feet|teeth|men|best|better|worse|worst|me |him|them)\S*[^s] .+|(?:has|is|was|goes|does) .+",
+    "de": r"\S+ [a-zäöüß]{2,}(?:en|ln|rn)|\S+ (?:tun|sein)",
+    "it": r"\S+ .+(?:are|ere|ire|rre|rsi)",
+    "es": r"\S+ .+(?:ar|er|ir)",
+    "pt": r"\S+ .+(?:ar|er|ir)",
+    "fr": r"\S+ .+(?:er|ir|re)",
+    "sl": r"\S+ .+(?:ti|či)",
+    "hbs": r"\S+ .+(?:ti|ći)",
+    "pl": r"\S+ .+ć",
+}
+"""How an inflected verb and its lemma look, with a space between them, for text that has no tags."""
+
+VERB_LAST = ("de", "nl")
+"""The languages whose dictionary forms end with the verb."""
+
+PARTICIPLES = {"en": ("ing", "ed")}
+"""simplemma often misses the verb behind the first ending, and finds it behind the second."""

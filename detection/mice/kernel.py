@@ -59,10 +59,8 @@ class Ridge:
     """From a score to log-odds, for an unseen expression and for a seen one."""
 
     @classmethod
-    def fit(
-        cls, vectors: Floats, expressions: Ints, sentences: Ints, truth: Mask, typical: Mask
-    ) -> tuple["Ridge", Floats]:
-        """Also returns each instance's log-odds with its sentence left out. Only `typical` ones calibrate."""
+    def fit(cls, vectors: Floats, expressions: Ints, sentences: Ints, truth: Mask) -> tuple["Ridge", Floats]:
+        """Also returns each instance's log-odds with its sentence left out."""
         full = vectors.astype(np.float32)
         centre, spread = full.mean(0), full.std(0)
         spread += 0.1 * spread.mean() + 1e-6
@@ -73,7 +71,7 @@ class Ridge:
         inverse_root = lapack.strtri(root, lower=True, overwrite_c=True)[0]
         coefficients = inverse_root.T @ (inverse_root @ targets)
         scores = [_left_out(inverse_root, coefficients, targets, groups) for groups in (expressions, sentences)]
-        lines = np.array([logistic.calibration(each[typical], truth[typical], SLOPE) for each in scores])
+        lines = np.array([logistic.calibration(each, truth, SLOPE) for each in scores])
         return cls(vectors, expressions, centre, spread, coefficients, lines), scores[1] * lines[1, 0] + lines[1, 1]
 
     def knows(self, expressions: Ints) -> Mask:

@@ -35,6 +35,8 @@ class Runtime:
 def excerpt(example: Example) -> Excerpt:
     """The window around the span, which is whole however long the sentence. No span means the whole sentence."""
     span, size = example.span or range(len(example.tokens)), len(example.tokens)
+    if span[0] <= REACH and size - span[0] <= REACH + 1:
+        return example.tokens, tuple(span)
     kept = sorted({near for index in span for near in range(max(0, index - REACH), min(size, index + REACH + 1))})
     place = {index: number for number, index in enumerate(kept)}
     return tuple(example.tokens[index] for index in kept), tuple(place[index] for index in span)
@@ -68,10 +70,13 @@ class Vectors:
         found = self._get("spans", excerpts, True, lambda words, span: pooling(len(words), span) @ words, progress)
         return np.frombuffer(b"".join(found), np.float16).reshape(len(found), -1 if found else 0)
 
-    def has_spans(self, examples: Sequence[Example]) -> Mask:
+    def stored_spans(self, examples: Sequence[Example]) -> tuple[Floats, Mask]:
+        """As `spans`, with zeros for what the cache lacks; and which it has."""
         keys = self._keys("spans", [excerpt(each) for each in examples])
         stored = self.runtime.cache.read(keys) if self.runtime.cache else {}
-        return np.array([key in stored for key in keys], dtype=bool)
+        blank = bytes(len(next(iter(stored.values()), b"")))
+        rows = np.frombuffer(bytearray().join(stored.get(key, blank) for key in keys), np.float16)
+        return rows.reshape(len(keys), len(blank) // 2), np.array([key in stored for key in keys], dtype=bool)
 
     def _keys(self, kind: str, excerpts: Sequence[Excerpt]) -> list[bytes]:
         runtime = self.runtime

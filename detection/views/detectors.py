@@ -27,6 +27,7 @@ def index(request: HttpRequest, slug: str) -> HttpResponse:
         "actor": actor,
         "form": TrainingForm(),
         "decided": dict(decisions.current(actor.project).values_list("meaning").annotate(Count("pk"))),
+        "accepted": decisions.by_model(actor.project).count(),
         "open_items": suggestions.open_items(actor.project).count(),
         "page": page_of(request, actor.project.detectors.all()),
         "people": performance.annotators_against_each_other(actor.project),

@@ -11,3 +11,14 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("change", (event) => event.target.closest("form[data-autosubmit]")?.requestSubmit());
+
+// A key presses the button, or enters the box, that names it.
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (event.target.matches("input, select, textarea")) return event.key === "Escape" && event.target.blur();
+  const names = [event.key.toLowerCase(), event.code.replace("Key", "").toLowerCase()];
+  const target = names.map((name) => document.querySelector(`[data-key="${CSS.escape(name)}"]`)).find(Boolean);
+  if (!target) return;
+  event.preventDefault();
+  target.matches("input") ? target.focus() : target.click();
+});

@@ -62,7 +62,7 @@ def test_nobody_can_hoard_lines(project):
     held = []
     while more := served(ana, held):
         held += more
-    assert len(held) == queue.MAX_HELD
+    assert len(held) == queue.SHEETS_HELD * queue.SHEET
 
 
 def test_a_plain_campaign_is_ordered_by_expression(project):

@@ -72,3 +72,10 @@ def test_lexicon_matching_is_scored_on_parsemes_own_splits(data, tmp_path):
 def test_an_experiment_without_its_kind_of_file_says_so(write):
     with pytest.raises(UserError, match="needs cupt files"):
         run("experiment", "cross-lingual", write(build.as_lines(build.demo_rows())))
+
+
+def test_simulate_gives_the_mean_curve_over_three_seeds(write):
+    result = run("simulate", write(build.as_lines(build.demo_rows())), "--encoder", ENCODER, "--budget", 110)
+    assert [point["labels"] for point in result["curve"]] == [20, 40, 60, 80, 100, 110]
+    first, *_, last = result["curve"]
+    assert last["macro_f1"] == pytest.approx(sum(last["seeds"]) / 3) and last["macro_f1"] > first["macro_f1"] + 0.05

@@ -8,14 +8,17 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
-from annotation import uploads
+from annotation import decisions, uploads
 from annotation.models import Annotator
 from annotation.releases import building
 from detection import detectors
+from detection.learning import control
+from detection.models import Doubt
 from lexicon import entries
 from projects import jobs, teams
 from projects.models import Role, User
 from tests import build
+from tests.processes import ENCODER
 
 ROLES = ["outsider", "annotator", "reader", "editor", "lead"]
 ANYONE = "health login join"
@@ -24,13 +27,14 @@ LEAST_ROLE = {
     "annotator": "project",
     "reader": """texts campaigns campaign agreement agreement-lines unblind detectors detector lexicon entry search
         sentence candidates expressions expression measures comparison agreement-download releases release
-        release-download""",
-    "editor": "disputes disputes-lines disputes-save disputes-context entry-new entry-edit",
-    "lead": """project-settings people member invitation-revoke jobs job job-cancel upload upload-import-all
+        release-download learning guesses guessed-lines growth""",
+    "editor": """disputes disputes-lines disputes-save disputes-context entry-new entry-edit job job-cancel doubts doubt
+        inbox inbox-answer inbox-answered inbox-known""",
+    "lead": """project-settings people member invitation-revoke jobs upload upload-import-all
         upload-preview campaign-new campaign-settings campaign-state campaign-add annotator-admit gold gold-lines
         gold-save export detector-train detector-pre-annotate match expressions-add source-remove project-remove
         campaign-from-ticked campaign-follow-up campaign-weigh schemes scheme scheme-new release-new
-        detector-upload detector-download detector-remove""",
+        detector-upload detector-download detector-remove learning-accept""",
 }
 OWN_PART = "sheet sheet-lines sheet-save sheet-context sheet-skipped review review-lines"
 SECRET = "only-bor-wrote-this"
@@ -48,14 +52,18 @@ def world(project, lead):
     campaign, annotator, bor = build.campaign(project, ["annotator", "bor"])
     build.work(bor, "vague", comment=SECRET)
     build.member(project, "reader", Role.READER)
-    build.member(project, "editor", Role.EDITOR)
+    editor = build.member(project, "editor", Role.EDITOR)
     teams.create_project(lead=User.objects.create_user("outsider"), name="Elsewhere")
     expression, invitation = project.expressions.get(), project.invitations.create()
     upload = SimpleUploadedFile("new.jsonl", build.as_lines(build.rows(1)).encode())
     building.start(lead=lead, project=project, plan=building.Plan("1.0"))
     detectors.train(lead=lead, project=project, model="majority", encoder="")
     build.run_jobs()
+    control.turn_on(campaign, strategy="random", encoder=ENCODER, every=5, random_share=5, control_share=0)
+    decision = decisions.current(project).first()
     return {
+        "doubt_id": Doubt.objects.create(decision=decision, meaning=decision.meaning, confidence=0.9).pk,
+        "candidate_id": project.candidates.create(form="a b", variants=[], frequency=1, features={}, lines=[]).pk,
         "release_id": project.releases.get().pk,
         "scheme_id": campaign.scheme_id,
         "sentence_id": expression.instances.first().sentence_id,
@@ -68,7 +76,7 @@ def world(project, lead):
         "token": invitation.token,
         "invitation_id": invitation.pk,
         "membership_id": bor.user.memberships.get().pk,
-        "job_id": jobs.enqueue("none", project=project, user=lead, title="A job", parameters={}).pk,
+        "job_id": jobs.enqueue("none", project=project, user=editor, title="A job", parameters={}).pk,
         "source_id": uploads.receive(lead=lead, project=project, upload=upload).pk,
         "detector_id": project.detectors.get().pk,
         "expression_id": expression.pk,
@@ -130,6 +138,8 @@ def test_a_lead_who_annotates_is_warned_before_any_answer_shows(client, world, l
         "export",
         "agreement-download",
         "release-download",
+        "detector",
+        "doubts",
     ):
         assert "This page shows other people's answers" in visit(client, name, world).text, name
     assert "100%" not in visit(client, "campaign", world).text

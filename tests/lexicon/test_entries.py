@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import pytest
 from django.urls import reverse
 
@@ -15,7 +17,7 @@ def entry(project, lead):
 
 
 def test_an_entry_has_counts_and_idiomatic_examples(entry, project, lead):
-    assert entries.counts_for(entry.expression) == entries.Counts(instances=15, idiomatic=9, literal=5, other=1)
+    assert astuple(entries.counts_for(entry.expression))[:4] == (15, 9, 5, 1)
     examples = entry.senses.get().examples.all()
     assert [each.instance.items.get().decisions.get().meaning for each in examples] == ["idiomatic"] * 3
     assert entries.create(editor=lead, expression=entry.expression) == entry

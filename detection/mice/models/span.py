@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from detection.mice import arrays
-from detection.mice.arrays import Floats, Ints, Mask, Weights
+from detection.mice.arrays import Floats, Ints, Weights
 from detection.mice.examples import Example, Splits
 from detection.mice.kernel import Ridge
 from detection.mice.model import Model, Prediction
@@ -23,19 +23,16 @@ class SpanClassifier:
         self._ridges = ridges
 
     @classmethod
-    def fit(
-        cls, examples: Sequence[Example], vectors: Floats, typical: Mask | None = None
-    ) -> tuple["SpanClassifier", Floats]:
-        """Also returns each example's log-odds with its sentence left out. If given, only `typical` ones calibrate."""
+    def fit(cls, examples: Sequence[Example], vectors: Floats) -> tuple["SpanClassifier", Floats]:
+        """Also returns each example's log-odds with its sentence left out."""
         keys = [each.key for each in examples]
         expressions, sentences = arrays.numbered(keys), arrays.numbered([each.tokens for each in examples])
         truth = np.array([bool(each.idiomatic) for each in examples])
-        typical = np.ones(len(truth), dtype=bool) if typical is None else typical
         chance = np.random.default_rng(0)
         order = np.lexsort([chance.random(len(keys)), chance.random(len(keys))[expressions]])
         ridges, left_out = [], np.zeros(len(keys))
         for own in np.array_split(order, math.ceil(len(keys) / MAX_FIT)):
-            ridge, left_out[own] = Ridge.fit(vectors[own], expressions[own], sentences[own], truth[own], typical[own])
+            ridge, left_out[own] = Ridge.fit(vectors[own], expressions[own], sentences[own], truth[own])
             ridges.append(ridge)
         return cls(list(dict.fromkeys(keys)), ridges), left_out
 

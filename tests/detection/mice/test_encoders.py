@@ -105,4 +105,5 @@ def test_cached_vectors_need_no_encoder(tmp_path, monkeypatch):
     first = own.spans(examples)
     monkeypatch.delattr(loading, "frozen")
     assert (own.spans(examples[::-1]) == first[::-1]).all()
-    assert own.has_spans([examples[0], Example(SENTENCES[0], (0, 1))]).tolist() == [True, False]
+    rows, stored = own.stored_spans([examples[0], Example(SENTENCES[0], (0, 1))])
+    assert stored.tolist() == [True, False] and (rows[0] == first[0]).all()

@@ -80,7 +80,7 @@ def test_span_probabilities_are_calibrated_in_one_fit_or_several(monkeypatch, mo
 def test_left_out_scores_equal_those_of_a_fit_without_the_sentence():
     chance = np.random.default_rng(0)
     vectors, truth, groups = chance.normal(size=(30, 8)), chance.random(30) < 0.6, np.arange(30) // 2
-    ridge, odds = kernel.Ridge.fit(vectors, groups % 3, groups, truth, np.ones(30, dtype=bool))
+    ridge, odds = kernel.Ridge.fit(vectors, groups % 3, groups, truth)
     points = kernel.points(vectors, ridge.centre, ridge.spread)
     alike = kernel.likeness(points, points, groups % 3, groups % 3)
     refitted = alike[:2, 2:] @ np.linalg.solve(alike[2:, 2:] + kernel.RIDGE * np.eye(28), 2.0 * truth[2:] - 1)

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from corpus.keys import plain
-from lexicon import entries
+from lexicon import entries, growth
 from lexicon.forms import MAX_DEFINITION, EntryForm, NewEntryForm
 from projects import access
 from projects.errors import UserError
@@ -61,3 +61,9 @@ def edit(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
             return redirect(entry)
         form.data["version"] = entry.version  # they now see the other edit
     return render(request, "lexicon/edit.html", {"actor": actor, "entry": entry, "sense": sense, "form": form})
+
+
+def growth_chart(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = access.actor(request, slug, access.READERS)
+    figure, table = growth.report(actor.project, by_text="by_text" in request.GET) or (None, None)
+    return render(request, "lexicon/growth.html", {"actor": actor, "figure": figure, "table": table})
