@@ -32,6 +32,8 @@ def start(campaign: Campaign, *, annotators: Collection[User], members: Members,
 def add_items(campaign: Campaign, members: Members, selection: str = "") -> int:
     """Add those that it lacks, ordered by expression, and return their number."""
     queue.lock_campaign(campaign)
+    if campaign.kind == Campaign.Kind.TEXTS:
+        raise UserError(_("A rating campaign keeps the texts that it started with. Start another for more."))
     new: QuerySet[Any] = members.exclude(items__campaign=campaign)
     if campaign.in_context:
         pairs = list(new.order_by("expression__plain", "expression", "pk").values_list("expression", "pk"))
@@ -104,7 +106,7 @@ def follow_up(campaign: Campaign) -> tuple[Campaign, int]:
 
     Doing it again adds to the same campaign. Also returns how many of the expressions have no instances.
     """
-    if campaign.in_context:
+    if campaign.kind != Campaign.Kind.OUT_OF_CONTEXT:
         raise UserError(_("Only an out-of-context campaign can be followed up."))
     queue.lock_campaign(campaign)
     mixed = decisions.of_items(campaign).filter(meaning=Meaning.MIXED).values_list("item__expression", flat=True)

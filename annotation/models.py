@@ -65,6 +65,7 @@ class Campaign(models.Model):
     class Kind(models.TextChoices):
         IN_CONTEXT = "in-context", _("In context")
         OUT_OF_CONTEXT = "out-of-context", _("Out of context")
+        TEXTS = "texts", _("Texts to rate")
 
     class State(models.TextChoices):
         OPEN = "open", _("Open")
@@ -159,6 +160,8 @@ class Item(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items", db_index=False)
     expression = models.ForeignKey(Expression, models.CASCADE, related_name="items")
     instance = models.ForeignKey(Instance, models.CASCADE, null=True, related_name="items")
+    text = models.TextField(blank=True, db_default="", help_text="What is rated, in a campaign of texts.")
+    reference = models.TextField(blank=True, db_default="", help_text="What that text should say.")
     role = models.CharField(max_length=13, choices=Role, db_default=Role.REGULAR)
     needed = models.PositiveSmallIntegerField(help_text="The overlap, or one more after a “don't know”.")
     taken = models.PositiveSmallIntegerField(db_default=0, help_text="Places held or judged.")
@@ -176,7 +179,9 @@ class Item(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["campaign", "instance"], name="an_instance_once_per_campaign"),
             models.UniqueConstraint(
-                fields=["campaign", "expression"], condition=Q(instance=None), name="an_expression_once_per_campaign"
+                fields=["campaign", "expression"],
+                condition=Q(instance=None, text=""),
+                name="an_expression_once_per_campaign",
             ),
             models.CheckConstraint(
                 condition=Q(judged__lte=F("taken"), taken__lte=F("needed")), name="overlap_is_never_exceeded"

@@ -90,7 +90,9 @@ class Sentence(models.Model):
 
 class ExpressionQuerySet(models.QuerySet["Expression"]):
     def ready(self) -> "ExpressionQuerySet":
-        return self.filter(Exists(Source.objects.ready().filter(expressions=OuterRef("pk"))))
+        """Not those of an unfinished import. One that has no source at all belongs to an entry."""
+        sources = Source.objects.filter(expressions=OuterRef("pk"))
+        return self.filter(Exists(sources.ready()) | ~Exists(sources))
 
 
 class Expression(models.Model):

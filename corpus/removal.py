@@ -32,10 +32,10 @@ def purge(source: Source, progress: Progress = silent) -> None:
     with transaction.atomic():
         lock(Lock.CORPUS, source.project_id)
         source.delete()
-        _forget_unused_expressions(source.project_id)
+        forget_unused_expressions(source.project_id)
 
 
-def _forget_unused_expressions(project_id: int) -> None:
+def forget_unused_expressions(project_id: int) -> None:
     """Keep those that another file has, or that anything else refers to, such as a lexicon entry."""
     unused = Expression.objects.filter(project=project_id, sources=None)
     for relation in Expression._meta.related_objects:

@@ -8,7 +8,7 @@ import numpy as np
 from django.db.models import Case, F, QuerySet, When
 from django.utils.translation import gettext as _
 
-from annotation import figures
+from annotation import decisions, figures
 from annotation.evidence import Evidence, Filters
 from annotation.models import Campaign
 from detection.mice import scores
@@ -36,6 +36,11 @@ def annotators_against_each_other(project: Project) -> People | None:
     if not (2 * both + mixed).all():
         return None
     return People(int(both.sum() + mixed), float((2 * both / (2 * both + mixed)).mean()))
+
+
+def rests_on_chosen_lines(project: Project) -> bool:
+    settled = decisions.current(project)
+    return decisions.representative(settled).count() < settled.count()
 
 
 def comparison(detector: Detector) -> list[tuple[str, list[dict[str, Any] | None]]]:

@@ -11,13 +11,24 @@ from psycopg.conninfo import make_conninfo
 
 from detection.mice.encoders import names as encoders
 from idiomine import home
+from lexicon.explain import backend
 
 django_stubs_ext.monkeypatch()
 
+
+def _listed(variable: str, default: str) -> list[str]:
+    return [name.strip() for name in (os.environ.get(variable) or default).split(",") if name.strip()]
+
+
 IDIOMINE_HOME = home.locate()
 IDIOMINE_URL = os.environ.get("IDIOMINE_URL", "").rstrip("/")
-_encoders = os.environ.get("IDIOMINE_ENCODERS") or ",".join(encoders.PRESETS)
-IDIOMINE_ENCODERS = [encoders.resolve(name.strip()) for name in _encoders.split(",") if name.strip()]
+IDIOMINE_ENCODERS = list(map(encoders.resolve, _listed("IDIOMINE_ENCODERS", ",".join(encoders.PRESETS))))
+IDIOMINE_SERVERS = backend.servers_in(os.environ)
+IDIOMINE_GENERATORS = [
+    *(f"{name}:{model}" for name, server in IDIOMINE_SERVERS.items() for model in server.models),
+    *_listed("IDIOMINE_GENERATORS", backend.DEFAULT_MODEL),
+]
+IDIOMINE_TUNABLE = _listed("IDIOMINE_TUNABLE", "google-t5/t5-small,google/flan-t5-base,google/mt5-small")
 IDIOMINE_VECTOR_CACHE_MB = int(os.environ.get("IDIOMINE_VECTOR_CACHE_MB", "4096"))
 IDIOMINE_MAX_UPLOAD_MB = int(os.environ.get("IDIOMINE_MAX_UPLOAD_MB", "2048"))
 
@@ -108,6 +119,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "django.contrib.humanize.templatetags.humanize",
                 "projects.tags",
+                "lexicon.tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

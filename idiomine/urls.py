@@ -9,5 +9,5 @@ urlpatterns = [
     path("p/<slug:slug>/", include("corpus.urls")),
     path("p/<slug:slug>/", include("annotation.urls")),
     path("p/<slug:slug>/", include("detection.urls")),
-    path("p/<slug:slug>/", include("lexicon.urls")),
+    path("", include("lexicon.urls")),
 ]

@@ -38,6 +38,6 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
             "decisions": decisions.current(project).count(),
             "accepted": decisions.by_model(project).count(),
             "detectors": project.detectors.count(),
-            "entries": project.entries.count(),
+            "entries": project.entries.live().count(),
         }
     return render(request, "overview.html", context)

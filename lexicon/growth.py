@@ -16,7 +16,7 @@ MAX_SERIES = 7
 def by_source(project: Project, *, by_text: bool) -> dict[str, list[datetime]]:
     """When each entry was made: by how it was found, or by the text that it was found in. The largest first."""
     series = defaultdict(list)
-    for origin, text, moment in project.entries.values_list("origin", "source_name", "created_at"):
+    for origin, text, moment in project.entries.live().values_list("origin", "source_name", "created_at"):
         series[(text or _("No text")) if by_text else str(Entry.Origin(origin).label)].append(moment)
     ordered = sorted(series.items(), key=lambda pair: -len(pair[1]))
     others = [moment for _name, own in ordered[MAX_SERIES:] for moment in own]

@@ -1,6 +1,6 @@
 """An editor's answers to the candidates of a scan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.utils import timezone
@@ -14,7 +14,7 @@ from corpus.models import Expression, Instance, Sentence, Source
 from detection.discovery import appraisal
 from detection.guessing import MAX_GAP
 from detection.models import Candidate
-from lexicon import entries
+from lexicon import entries, examples
 from lexicon.models import Entry
 from projects.errors import UserError
 from projects.models import Project, User
@@ -81,8 +81,8 @@ def accept(*, editor: User, candidate: Candidate, form: str) -> Entry:
     expression, likely = kept[0].expression, sum(p >= 0.5 for *_line, p in candidate.lines)
     if candidate.frequency > len(kept):
         matching.start(lead=editor, project=candidate.project, expression_ids=[expression.pk], max_gap=MAX_GAP)
-    examples = [entries.example_of(each) for each in kept[: max(1, min(likely, entries.EXAMPLES))]]
-    return entries.add(editor=editor, expression=expression, origin=Entry.Origin.DISCOVERY, examples=examples)
+    shown = [examples.example_of(each) for each in kept[: max(1, min(likely, examples.SHOWN))]]
+    return entries.from_expression(editor=editor, expression=expression, origin=Entry.Origin.DISCOVERY, shown=shown)
 
 
 @transaction.atomic
@@ -98,12 +98,17 @@ def send(*, editor: User, candidate: Candidate, form: str, campaign: Campaign) -
 
 @transaction.atomic
 def merge(*, editor: User, candidate: Candidate, form: str) -> Expression:
-    """Its lines become instances of the known expression with that form."""
+    """Its lines become instances of the known expression with that form, and it a variant in any entry."""
     same = candidate.project.expressions.filter(key=folded(form), language__in=[candidate.language, ""])
     if not (expression := same.order_by("-language").first()):
         raise UserError(_("The project has no expression “%s”. Choose one from the list.") % form)
     _answer(editor, candidate, State.MERGED)
     _keep(candidate, expression.language, expression.form)
+    if entry := Entry.objects.filter(links__expression=expression).first():
+        article = replace(entry.article, variants=tuple(dict.fromkeys([*entry.article.variants, candidate.form])))
+        entries.save(
+            editor=editor, entry=entry, article=article, version=entry.version, note=_("A variant from discovery")
+        )
     return expression
 
 

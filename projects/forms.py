@@ -26,6 +26,14 @@ def reporting_to(form: forms.BaseForm) -> Iterator[None]:
         form.add_error(None, str(error))
 
 
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
+    """For a small form that has no page of its own to show its errors on."""
+    if not form.is_valid():
+        name, errors = next(iter(form.errors.items()))
+        raise UserError(f"{form[name].label}: {errors[0]}")
+    return form.cleaned_data
+
+
 class LanguageField(forms.CharField):
     def __init__(self, **options: Any) -> None:
         super().__init__(label=_("Language"), max_length=35, widget=forms.TextInput({"size": 8}), **options)

@@ -12,6 +12,8 @@ from corpus.formats.files import InputFile, Options
 from corpus.formats.registry import read_records
 from corpus.models import Expression, Instance, Source
 from idiomine import demo
+from lexicon import exchange
+from lexicon.formats import registry
 from projects import jobs
 from projects.models import Job, Role, User
 
@@ -111,3 +113,23 @@ def demo_parts():
     hidden = list(dict.fromkeys(row["expression"] for row in every))[1::4]
     text = "".join(" ".join(row["tokens"]) + "\n" for row in every if row["expression"] in hidden)
     return [row for row in every if row["expression"] not in hidden], text, hidden
+
+
+def import_lexicon(project, content, name="lexicon.csv", **options):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        file = InputFile(path, Options(language=project.language))
+        return exchange.store(editor=None, project=project, file=file, records=registry.read(file), **options)
+
+
+def demo_lexicon(status="reviewed"):
+    """As JSON, each entry with a theme, an example and a German explanation."""
+    examples = {row["expression"]: " ".join(row["tokens"]) for row in reversed(demo_rows())}
+    return json.dumps(
+        [
+            {"headword": form, "definition": definition, "status": status, "example": examples[form]}
+            | {"theme": ["Danger", "Secrecy", "Success"][n % 3], "explanation de": f"Erklärung Nummer {n}"}
+            for n, (form, definition) in enumerate(demo.definitions().items())
+        ]
+    )

@@ -15,6 +15,7 @@ import psycopg
 from idiomine.home import runtime_folder
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+GENERATOR = "google/flan-t5-small"
 
 
 def free_port():

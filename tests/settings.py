@@ -5,10 +5,12 @@ import os
 import shutil
 import tempfile
 
-for name in ("DATABASE_URL", "CELERY_BROKER_URL", "IDIOMINE_URL", "IDIOMINE_ALLOWED_HOSTS"):
+_servers = [name for name in os.environ if name.startswith("IDIOMINE_SERVER_")]
+for name in ("DATABASE_URL", "CELERY_BROKER_URL", "IDIOMINE_URL", "IDIOMINE_ALLOWED_HOSTS", *_servers):
     os.environ.pop(name, None)
 os.environ["IDIOMINE_HOME"] = tempfile.mkdtemp(prefix="idiomine-tests-")
 os.environ["IDIOMINE_ENCODERS"] = "sentence-transformers/all-MiniLM-L6-v2,./no/such/encoder"
+os.environ["IDIOMINE_GENERATORS"] = os.environ["IDIOMINE_TUNABLE"] = "google/flan-t5-small"
 atexit.register(shutil.rmtree, os.environ["IDIOMINE_HOME"], ignore_errors=True)
 
 from idiomine.settings import *  # noqa: E402, F403

@@ -31,7 +31,9 @@ def _page(request: HttpRequest, actor: Actor, campaign_id: int, mode: str, route
         "save": reverse(f"{route}-save", args=[*here, *extra]),
         "context": reverse("disputes-context", args=here),
     }
-    return protocol.page(request, actor, campaign, mode, owner=_owner(actor, campaign, mode), **addresses)
+    return protocol.page(
+        request, actor, protocol.task_of(actor, campaign), mode, owner=_owner(actor, campaign, mode), **addresses
+    )
 
 
 def _lines(request: HttpRequest, campaign: Campaign, owner: str, items: QuerySet[Item], end: str) -> JsonResponse:

@@ -13,7 +13,7 @@ from projects.paging import page_of
 def page(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponseBase:
     actor = roles.actor(request, slug, roles.READERS)
     campaign = access.campaign(actor, campaign_id)
-    others = Campaign.objects.of(actor.project).exclude(kind=campaign.kind)
+    others = Campaign.objects.of(actor.project).exclude(kind__in=[campaign.kind, Campaign.Kind.TEXTS])
     related = sorted(others, key=lambda each: campaign.pk != each.parent_id and campaign.parent_id != each.pk)
     other = next((each for each in related if str(each.pk) == request.GET.get("with")), related[0] if related else None)
     context: dict[str, Any] = {"actor": actor, "campaign": campaign, "others": related, "other": other}

@@ -1,7 +1,7 @@
 """What the sheet's script is sent. One script serves annotating, reviewing, adjudicating and choosing gold items."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,22 +9,45 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from annotation import queue
+from annotation import questions, queue
 from annotation.judging import Receipt
 from annotation.models import Campaign, Decision, Item, Judgment
+from annotation.questions import Question
 from corpus import lines
 from corpus.formats.labels import NOT_THIS
 from corpus.formats.spacing import readable_spacing
+from corpus.models import Instance
 from projects.access import Actor
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a sheet is for."""
+
+    title: str
+    back: str
+    questions: Sequence[Question]
+    kind: str = Campaign.Kind.IN_CONTEXT
+    guidelines: str = ""
+    campaign: Campaign | None = None
+    """Only in a campaign are there comments, corrected spans and “not this expression”."""
+
+
+def task_of(actor: Actor, campaign: Campaign) -> Task:
+    back = (campaign if actor.reads else actor.project).get_absolute_url()
+    return Task(campaign.name, back, campaign.scheme.questions, campaign.kind, campaign.guidelines, campaign)
+
+
+def sentence_of(instance: Instance, span: Sequence[int] | None = None) -> dict[str, Any]:
+    tokens, span = instance.sentence.tokens, span or instance.span
+    glued = readable_spacing(tokens, instance.sentence.glued)
+    return {"tokens": tokens, "glued": glued, "span": span, "direction": lines.direction(tokens, span)}
 
 
 def line(item: Item, given: Judgment | Decision | None = None) -> dict[str, Any]:
     """Nothing here may tell a gold item from a regular one."""
     fields: dict[str, Any] = {"id": item.pk, "expression": item.expression.form, "language": item.expression.language}
-    if instance := item.instance:
-        tokens = instance.sentence.tokens
-        fields |= {"tokens": tokens, "glued": readable_spacing(tokens, instance.sentence.glued), "span": instance.span}
-        fields["direction"] = lines.direction(tokens, instance.span)
+    fields |= sentence_of(item.instance) if item.instance else {"text": item.text, "reference": item.reference}
     if given:
         fields |= {"answers": given.answers, "comment": given.note if isinstance(given, Decision) else given.comment}
         fields |= {"span": given.span} if given.span else {}
@@ -45,13 +68,14 @@ def context(item: Item) -> JsonResponse:
     return JsonResponse(asdict(lines.context_of(item.instance.sentence)) if item.instance else {})
 
 
-def page(request: HttpRequest, actor: Actor, campaign: Campaign, mode: str, **addresses: str) -> HttpResponse:
+def page(request: HttpRequest, actor: Actor, task: Task, mode: str, **addresses: str) -> HttpResponse:
     """`addresses` are the outbox's `owner`, and the `lines`, `save` and `context` endpoints."""
+    correctable = task.campaign and task.campaign.in_context
     config = {
         "mode": mode,
         **addresses,
-        "questions": campaign.scheme.definition,
-        "notThis": asdict(label) if campaign.in_context and (label := campaign.scheme.main.label(NOT_THIS)) else None,
+        "questions": questions.to_json(task.questions),
+        "notThis": asdict(label) if correctable and (label := task.questions[0].label(NOT_THIS)) else None,
         "text": {
             "saved": _("All saved"),
             "saving": _("Saving…"),
@@ -62,6 +86,7 @@ def page(request: HttpRequest, actor: Actor, campaign: Campaign, mode: str, **ad
             "loginForMore": _("Your login has expired. Log in again to get more lines."),
             "progress": _("{done} of {total}"),
             "model": _("model:"),
+            "reference": _("It should mean: {text}"),
             "skipped": _("skipped"),
             "surplus": _("kept as surplus"),
             "correct": _("Right: {label}."),
@@ -73,5 +98,7 @@ def page(request: HttpRequest, actor: Actor, campaign: Campaign, mode: str, **ad
         },
     }
     return render(
-        request, "annotation/sheet.html", {"actor": actor, "campaign": campaign, "mode": mode, "config": config}
+        request,
+        "annotation/sheet.html",
+        {"actor": actor, "task": task, "campaign": task.campaign, "mode": mode, "config": config},
     )

@@ -25,7 +25,9 @@ def page(request: HttpRequest, slug: str, campaign_id: int, mode: str) -> HttpRe
     }
     addresses = {name: reverse(route, args=[slug, campaign_id]) for name, route in routes.items()}
     addresses["lines"] += f"?{request.GET.urlencode()}"
-    return protocol.page(request, actor, annotator.campaign, mode, owner=str(annotator.uid), **addresses)
+    return protocol.page(
+        request, actor, protocol.task_of(actor, annotator.campaign), mode, owner=str(annotator.uid), **addresses
+    )
 
 
 def _with_suggestions(campaign: Campaign, places: list[Place], lines: list[dict[str, Any]]) -> list[dict[str, Any]]:

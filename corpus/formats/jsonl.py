@@ -35,7 +35,7 @@ def read_objects(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
             value = json.loads(line, parse_constant=lambda _: None)
             if not isinstance(value, dict):
                 raise ValueError('each line must be one JSON object, such as {"tokens": ["Hello"]}')
-            yield number, _checked(value, 0, escaped="\\u" in line)
+            yield number, checked(value, 0, escaped="\\u" in line)
         except json.JSONDecodeError as error:
             cause = f"this is not JSON ({error.msg.removesuffix(' at')} at character {error.colno})"
             raise file.error(number, f"{cause}. The format is one whole object a line") from error
@@ -45,7 +45,7 @@ def read_objects(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
             raise file.error(number, error) from error
 
 
-def _checked(value: Any, depth: int, *, escaped: bool) -> Any:
+def checked(value: Any, depth: int, *, escaped: bool) -> Any:
     """Escapes can spell what the file's own text was checked and normalised for."""
     if depth > MAX_DEPTH:
         raise RecursionError
@@ -54,12 +54,10 @@ def _checked(value: Any, depth: int, *, escaped: bool) -> Any:
             raise ValueError("a string holds a NUL character or half a surrogate pair")
         return unicodedata.normalize("NFC", value) if escaped else value
     if isinstance(value, list) and (escaped or not {str, int}.issuperset(map(type, value))):
-        return [_checked(each, depth + 1, escaped=escaped) for each in value]
+        return [checked(each, depth + 1, escaped=escaped) for each in value]
     if isinstance(value, dict):
         pairs = value.items()
-        return {
-            _checked(key, depth, escaped=escaped): _checked(each, depth + 1, escaped=escaped) for key, each in pairs
-        }
+        return {checked(key, depth, escaped=escaped): checked(each, depth + 1, escaped=escaped) for key, each in pairs}
     if isinstance(value, float) and not math.isfinite(value):
         raise ValueError("a number is too large")
     return value

@@ -41,12 +41,12 @@ class Wording:
         if line.tags and line.lemmas and word == line.tokens[index]:
             return line.lemmas[index]
         word = word if self._code == "de" else word.lower()
+        lemma = self._homographs.get(word) or lemmatise([word], self.language)[0]
         ending, other = grammar.PARTICIPLES.get(self._code, ("", ""))
-        if 2 < len(stem := word.removesuffix(ending)) < len(word):
+        if 2 < len(stem := word.removesuffix(ending)) < len(word) and (lemma == word or lemma.endswith("ye")):
             [verb] = lemmatise([stem + other], self.language)
-            if verb in (stem, f"{stem}e", stem[:-1]):
-                return verb
-        return self._homographs.get(word) or lemmatise([word], self.language)[0]
+            return verb if verb in (stem, f"{stem}e", stem[:-1]) else lemma
+        return lemma
 
     def core(self, line: Example) -> list[int]:
         """The span without its punctuation, articles and possessives."""

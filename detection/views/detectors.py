@@ -31,6 +31,7 @@ def index(request: HttpRequest, slug: str) -> HttpResponse:
         "open_items": suggestions.open_items(actor.project).count(),
         "page": page_of(request, actor.project.detectors.all()),
         "people": performance.annotators_against_each_other(actor.project),
+        "chosen": performance.rests_on_chosen_lines(actor.project),
         "job": detectors.jobs_of(actor.project).first(),
     }
     return render(request, "detection/index.html", context)
@@ -45,6 +46,7 @@ def detail(request: HttpRequest, actor: Actor, detector_id: int) -> HttpResponse
         "detector": detector,
         "comparison": performance.comparison(detector),
         "people": performance.annotators_against_each_other(actor.project),
+        "chosen": performance.rests_on_chosen_lines(actor.project),
         "calibration": performance.calibration(detector),
         "expressions": page_of(request, performance.by_expression(detector), 15),
         "errors": errors,

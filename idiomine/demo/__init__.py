@@ -24,7 +24,7 @@ SLUG = "demo"
 LABELS = {"I": "idiomatic", "L": "literal", "V": "vague"}
 SIMULATED = {"Simulated A": (7, 0.04), "Simulated B": (5, 0.07), "Simulated C": (3, 0.12)}
 """How many sheets each has done, and how often they give a random label."""
-ENTRIES = 4
+ENTRIES = 6
 
 
 def _read(name: str) -> str:

@@ -11,7 +11,7 @@ from detection.discovery import scanning
 from detection.forms import ScanForm
 from detection.models import Candidate
 from lexicon import inbox
-from lexicon.forms import AnswerForm
+from lexicon.forms.inbox import AnswerForm
 from projects import access
 from projects.errors import UserError
 from projects.forms import reporting_to

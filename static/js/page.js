@@ -1,7 +1,8 @@
 // Small behaviours that any page can ask for with a data attribute.
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-confirm], [data-copy]");
+  const button = event.target.closest("[data-confirm], [data-copy], [data-tick]");
+  if (button?.dataset.tick) for (const box of document.getElementsByName(button.dataset.tick)) box.checked = true;
   if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   if (button?.dataset.copy) {
     // The clipboard interface needs HTTPS, which a server on the local network lacks.

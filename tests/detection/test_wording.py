@@ -18,6 +18,8 @@ def lines(*texts):
     [
         ("en", ["He *spilled the *beans.", "the *beans were *spilled", "*Spills *the *beans"], "spill the beans"),
         ("en", ["She *lost her *head", "*losing his own *head,"], "lose one's head"),
+        ("en", ["*making a *vow"], "make a vow"),
+        ("en", ["*playing *with *fire"], "play with fire"),
         ("en", ["some *odds *and *ends"], "odds and ends"),
         ("en", ["a *sitting *duck"] * 3, "sitting duck"),
         ("de", ["Er *zog die *Notbremse", "sie *zieht die *Notbremse"], "die Notbremse ziehen"),

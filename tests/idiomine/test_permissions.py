@@ -15,26 +15,31 @@ from detection import detectors
 from detection.learning import control
 from detection.models import Doubt
 from lexicon import entries
+from lexicon.explain.strategies import Settings
+from lexicon.explanations import generating
 from projects import jobs, teams
 from projects.models import Role, User
 from tests import build
-from tests.processes import ENCODER
+from tests.processes import ENCODER, GENERATOR
 
 ROLES = ["outsider", "annotator", "reader", "editor", "lead"]
-ANYONE = "health login join"
+ANYONE = "health login join site site-themes site-read site-entry site-lines"
 SIGNED_IN = "home project-new logout password"
 LEAST_ROLE = {
     "annotator": "project",
     "reader": """texts campaigns campaign agreement agreement-lines unblind detectors detector lexicon entry search
         sentence candidates expressions expression measures comparison agreement-download releases release
-        release-download learning guesses guessed-lines growth""",
+        release-download learning guesses guessed-lines growth entry-history entry-lines themes lexicon-export
+        explanations-scores""",
     "editor": """disputes disputes-lines disputes-save disputes-context entry-new entry-edit job job-cancel doubts doubt
-        inbox inbox-answer inbox-answered inbox-known""",
+        inbox inbox-answer inbox-answered inbox-known entry-type entry-status entry-arrange entry-theme sorting
+        sorting-lines sorting-save sorting-context lexicon-import explanations entry-explanations explanation run
+        explanations-tune""",
     "lead": """project-settings people member invitation-revoke jobs upload upload-import-all
         upload-preview campaign-new campaign-settings campaign-state campaign-add annotator-admit gold gold-lines
         gold-save export detector-train detector-pre-annotate match expressions-add source-remove project-remove
         campaign-from-ticked campaign-follow-up campaign-weigh schemes scheme scheme-new release-new
-        detector-upload detector-download detector-remove learning-accept""",
+        detector-upload detector-download detector-remove learning-accept publishing explanations-rate""",
 }
 OWN_PART = "sheet sheet-lines sheet-save sheet-context sheet-skipped review review-lines"
 SECRET = "only-bor-wrote-this"
@@ -60,6 +65,7 @@ def world(project, lead):
     detectors.train(lead=lead, project=project, model="majority", encoder="")
     build.run_jobs()
     control.turn_on(campaign, strategy="random", encoder=ENCODER, every=5, random_share=5, control_share=0)
+    entry = entries.create(editor=lead, expression=expression)
     decision = decisions.current(project).first()
     return {
         "doubt_id": Doubt.objects.create(decision=decision, meaning=decision.meaning, confidence=0.9).pk,
@@ -80,7 +86,11 @@ def world(project, lead):
         "source_id": uploads.receive(lead=lead, project=project, upload=upload).pk,
         "detector_id": project.detectors.get().pk,
         "expression_id": expression.pk,
-        "entry_id": entries.create(editor=lead, expression=expression).pk,
+        "entry_id": entry.pk,
+        "uid": entry.uid,
+        "instance": expression.instances.first().pk,
+        "explanation_id": entry.explanations.create(language="de", model_written=True, state="pending").pk,
+        "run_id": generating.start(editor=lead, project=project, model=GENERATOR, settings=Settings("de")).pk,
     }
 
 
@@ -90,7 +100,7 @@ def visit(client, name, world):
     with transaction.atomic():
         response = client.get(address)
         if response.status_code == 405:
-            asked = [world["item"]] if name.endswith("context") else []
+            asked = [world["instance" if name.startswith("sorting") else "item"]] if name.endswith("context") else []
             response = client.post(address, {"on_screen": asked}, content_type="application/json")
         transaction.set_rollback(True)
     return response
@@ -140,6 +150,8 @@ def test_a_lead_who_annotates_is_warned_before_any_answer_shows(client, world, l
         "release-download",
         "detector",
         "doubts",
+        "entry-lines",
+        "sorting-lines",
     ):
         assert "This page shows other people's answers" in visit(client, name, world).text, name
     assert "100%" not in visit(client, "campaign", world).text

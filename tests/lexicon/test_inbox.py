@@ -86,7 +86,7 @@ def test_each_answer_has_its_effect_and_is_not_asked_again(client, project, lead
     other, before = next(form for form in found if form not in HIDDEN), inbox.waiting(project)[-1][0]
     assert "is now an entry" in answer(HIDDEN[0], "accept") and "answered already" in answer(HIDDEN[0], "reject")
     entry = project.entries.get()
-    assert entry.senses.get().examples.exists() and list(growth.by_source(project, by_text=True)) == ["novel.txt"]
+    assert entry.article.senses[0].examples and list(growth.by_source(project, by_text=True)) == ["novel.txt"]
     assert "Discovery</th>" in client.get(reverse("growth", args=[project.slug])).text
     answer(HIDDEN[1], "send", campaign=campaign.pk)
     assert campaign.items.filter(expression__form=HIDDEN[1]).count() > 10

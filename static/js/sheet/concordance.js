@@ -18,6 +18,7 @@ export function words(line, start, end) {
 }
 
 function text(line) {
+  if (line.text) return element("div", { className: "kwic", dir: "auto" }, element("mark", {}, line.expression), " ", line.text);
   if (!line.tokens) return element("div", { className: "kwic", dir: "auto", lang: line.language }, line.expression);
   const [first, end] = [line.span[0], line.span.at(-1) + 1];
   const near = 40; // more than a column can show

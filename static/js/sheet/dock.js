@@ -4,7 +4,7 @@ import { spaceAfter, words } from "./concordance.js";
 import { byId, config, element, say } from "./config.js";
 import { post } from "./server.js";
 
-const tool = (action) => document.querySelector(`.tools [data-action="${action}"]`);
+export const tool = (action) => document.querySelector(`.tools [data-action="${action}"]`);
 
 function spanEditor(line, onToggle) {
   return line.tokens.flatMap((token, index) => [
@@ -21,7 +21,8 @@ function vote({ name, title, words: span, comment }) {
 /** Without `onToggle`, the sentence is plain text. */
 export function showLine(line, onToggle) {
   const sentence = Object.assign(byId("sentence"), { dir: line?.direction ?? "auto", lang: line?.language ?? "" });
-  if (!line?.tokens) sentence.replaceChildren(line?.expression ?? "");
+  if (line?.text) sentence.replaceChildren(element("mark", {}, line.expression), " ", element("bdi", {}, line.text));
+  else if (!line?.tokens) sentence.replaceChildren(line?.expression ?? "");
   else sentence.replaceChildren(...(onToggle ? spanEditor(line, onToggle) : words(line, 0, line.tokens.length)));
   byId("votes").replaceChildren(...(line?.votes ?? []).map(vote));
   byId("comment").value = line?.comment ?? "";
@@ -29,6 +30,7 @@ export function showLine(line, onToggle) {
   tool("accept").hidden = !line?.suggestion;
   tool("span")?.setAttribute("aria-pressed", String(Boolean(onToggle)));
   showContext(line?.contextShown ? line.context : null);
+  if (line?.reference) Object.assign(byId("after"), { textContent: say("reference", { text: line.reference }), hidden: false });
 }
 
 export function focusToken(index) {

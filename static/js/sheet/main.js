@@ -21,12 +21,12 @@ const actions = {
   help: () => byId("help").showModal(),
   context: () => editor.current?.tokens && dock.toggleContext(editor.current).then(() => editor.render()),
   comment() {
-    if (!editor.current) return;
+    if (!editor.current || !dock.tool("comment")) return;
     comment.hidden = false;
     comment.focus();
   },
   span() {
-    if (!editor.current?.tokens) return;
+    if (!editor.current || !dock.tool("span")) return;
     editor.editingSpan = !editor.editingSpan;
     editor.render();
     if (editor.editingSpan) dock.focusToken(editor.current.span[0]);

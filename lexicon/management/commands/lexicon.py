@@ -1,0 +1,59 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from corpus.formats.files import InputFile, Options
+from lexicon import exchange
+from lexicon.formats import registry
+from projects import teams
+from projects.commands import Command as BaseCommand
+from projects.commands import replacing
+from projects.languages import language_code
+
+
+class Command(BaseCommand):
+    help = "Import a lexicon from CSV, XLSX, JSON or DMLex, or export it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        reading = actions.add_parser("import", help="all of a file or none; makes the project if needed")
+        reading.add_argument("file", type=Path, metavar="FILE")
+        reading.add_argument("--encoding", default="")
+        reading.add_argument("--sheet", default="")
+        reading.add_argument("--model-written", action="store_true", help="its explanations then wait for approval")
+        writing = actions.add_parser("export")
+        writing.add_argument("--format", required=True, choices=registry.FORMATS)
+        writing.add_argument("--output", required=True, type=Path, metavar="FILE")
+        writing.add_argument("--published", action="store_true", help="leave out draft and reviewed entries")
+        for each in (reading, writing):
+            each.add_argument("--project", required=True, metavar="SLUG")
+            each.add_argument("--language", default="", help="of the headwords")
+            each.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        language = language_code(options["language"])
+        if options["action"] == "export":
+            edition = exchange.edition(
+                self.project(options["project"]), published=options["published"], language=language
+            )
+            with replacing(options["output"]) as stream:
+                registry.FORMATS[options["format"]].write(edition, stream)
+            counts, message = {"entries": len(edition.records)}, f"Wrote {len(edition.records):,} entries."
+        else:
+            with transaction.atomic():
+                project = teams.project_for_command(options["project"], language)
+                reading = Options(
+                    encoding=options["encoding"], sheet=options["sheet"], language=language or project.language
+                )
+                records = registry.read(file := InputFile(options["file"], reading))
+                counts = exchange.store(
+                    editor=None, project=project, file=file, records=records, unchecked=options["model_written"]
+                )
+            for warning in file.warnings():
+                self.warn(warning)
+            message = exchange.summary(counts)
+        if options["json"]:
+            return self.print_json(counts)
+        self.stderr.write(message, str)
