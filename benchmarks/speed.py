@@ -14,7 +14,7 @@ from benchmarks.common import KEPT, command, examples_of, installation, kept_run
 from detection.mice import registry, scores
 from detection.mice.detector import Detector
 from detection.mice.encoders import loading, names
-from detection.mice.examples import Example, Splits, divide, sample
+from detection.mice.examples import Example, Splits, divide
 from detection.mice.vectors import Runtime, Vectors
 
 RECIPE = registry.recipe("mice-span", names.DEFAULT)
@@ -42,7 +42,7 @@ def plain_loop(examples: Sequence[Example]) -> float:
 def throughput() -> None:
     """Both with the encoder loaded, and ours with an empty cache."""
     splits = divide(examples_of("colf-vid"), 0)
-    detector, timed = Detector.train(RECIPE, splits, kept_runtime()), sample(splits.test, 512, 0)
+    detector, timed = Detector.train(RECIPE, splits, kept_runtime()), splits.test
     detector.model.vectors = Vectors(names.DEFAULT, Runtime())
     loading.frozen(names.DEFAULT, middle=True)
     with stopwatch("pre-annotation of the same") as seconds:

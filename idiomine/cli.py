@@ -1,6 +1,7 @@
 """The `idiomine` command: Django's management commands, with the database running for those that need it."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -38,6 +39,8 @@ def run(arguments: list[str]) -> None:
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "idiomine.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # corpus text fits no narrower locale
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that the database is left properly
     try:
         run(sys.argv[1:])

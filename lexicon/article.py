@@ -106,8 +106,8 @@ class Article:
         texts = [text for sense in self.senses for text in (sense.definition, *(e.text for e in sense.examples))]
         lists = [self.variants, self.themes, self.related]
         lists += [each for sense in self.senses for each in (sense.labels, sense.equivalents, sense.examples)]  # type: ignore[misc]
-        if not self.headword:
-            return "the headword is empty"
+        if not any(map(str.isalnum, self.headword)):
+            return "the headword is empty, or has no letter"
         if not 0 < len(self.senses) <= MAX_SENSES:
             return f"an entry has from 1 to {MAX_SENSES} senses"
         if max(map(len, names)) > MAX_HEADWORD:

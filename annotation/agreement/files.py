@@ -1,5 +1,6 @@
 """Reads a table of judgments: `item,annotator,label`, or a row an item and a column an annotator."""
 
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -148,6 +149,11 @@ def read_ratings(
             raise file.error(cell.line, f"{name} gave item {cell.item} another label on line {earlier.line}")
         if earlier.line != cell.line:
             file.notes["{n} repeated rows were counted once."] += 1
+    alike: dict[str, str] = {}
+    for name in spellings.values():
+        letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+        if (other := alike.setdefault(letters, name)) != name:
+            file.notes[f"“{other}” and “{name}” were counted as two annotators."] = 1
     if len({cell.label for cell in given.values()}) > MAX_LABELS:
         raise file.error(
             None, f"there are more than {MAX_LABELS} different labels. Round the values, or check the columns"

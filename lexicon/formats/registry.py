@@ -1,6 +1,7 @@
 """The formats that a lexicon is written in, and reading whichever one a file has."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -36,13 +37,12 @@ FORMATS = {
 
 
 def _json(file: InputFile) -> Any:
-    lines, size = [], 0
-    for _number, line in file.lines():
-        if (size := size + len(line)) > MAX_JSON:
+    """Read whole, since a program writes it all on one line."""
+    with file.binary() as (stream, _raw):
+        if len(content := stream.read(MAX_JSON + 1)) > MAX_JSON:
             raise file.error(None, f"a JSON lexicon can have {MAX_JSON >> 20} MB at most. Split it")
-        lines.append(line)
     try:
-        return jsonl.checked(json.loads("\n".join(lines)), 0, escaped=True)
+        return jsonl.checked(json.loads(content.decode(file.encoding).removeprefix("\ufeff")), 0, escaped=True)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
             return [row for _number, row in jsonl.read_objects(file)]
@@ -79,8 +79,8 @@ def _json_rows(file: InputFile, document: Any) -> Iterator[sheets.Row]:
 
 
 def read(file: InputFile) -> list[Record]:
-    language, opening = file.options.language, "" if tables.is_workbook(file) else jsonl.first_line(file)
-    if not opening.startswith(("{", "[")):
+    language = file.options.language
+    if tables.is_workbook(file) or not re.match(r"\ufeff?\s*[\[{]", file.start.decode(file.encoding, "ignore")):
         records = sheets.read(file, sheets.rows_of_table(file), language)
     elif dmlex.recognise(document := _json(file)):
         records = dmlex.read(file, document, language)

@@ -153,6 +153,10 @@ def test_a_bad_file_names_its_fault_and_stores_nothing(project, content, cause):
     assert not project.entries.exists()
 
 
+def test_json_on_one_long_line_is_read(project):
+    assert build.import_lexicon(project, '[{"headword": "a b"}' + " " * 9 * 2**20 + "]")["entries"] == 1
+
+
 def test_a_later_import_extends_drafts_and_overwrites_nothing(rich):
     counts = build.import_lexicon(rich, "headword,definition\n'=Break the ice,To begin.\npull someone's leg,Other.\n")
     assert counts == {"entries": 0, "extended": 1, "skipped": 1}
