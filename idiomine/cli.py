@@ -41,7 +41,8 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "idiomine.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # corpus text fits no narrower locale
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that the database is left properly
+    for number in (signal.SIGTERM, signal.SIGINT):  # a shell starts a background command with the second ignored
+        signal.signal(number, signal.default_int_handler)  # unwind, so that the database is left properly
     try:
         run(sys.argv[1:])
     except UserError as error:

@@ -85,7 +85,8 @@ def search(entries: EntryQuerySet, typed: str, languages: Iterable[str]) -> list
             lemma
             for code in languages
             for each in alphabet.spellings(word, code)
-            for lemma in lemmatise([each, each.title()], code)
+            for spelling in (each, each.title())
+            for lemma in _speller(code).of_token(spelling)
         }
         for word in words
     ]

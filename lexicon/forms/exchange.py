@@ -39,7 +39,7 @@ class ExportForm(forms.Form):
 class PublishingForm(forms.ModelForm[Lexicon]):
     quotable = forms.MultipleChoiceField(
         label=_("Texts that may be quoted"),
-        help_text=_("Readers see examples and lines only from these, and the examples that editors wrote."),
+        help_text=_("Readers see examples, lines and metadata only from these, and examples that editors wrote."),
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )

@@ -67,10 +67,14 @@ def test_the_page_says_what_is_undefined_and_why(client, project, lead):
 
 def test_the_dashboard(judged):
     campaign = judged[0]
-    assert dashboard.progress(campaign) == dashboard.Progress(items=6, judged=12, needed=12, decided=4, disputed=2)
+    assert dashboard.progress(campaign) == dashboard.Progress(
+        items=6, judged=12, needed=12, decided=4, disputed=2, accepted=0
+    )
     assert [(row.judged, row.seconds, row.bulk, row.shares[1]) for row in dashboard.habits(campaign)] == [
         (6, 2, 0, 2 / 6),
         (6, 4, 1, 1 / 6),
     ]
-    pace = dashboard.pace(campaign, dashboard.Progress(items=18, judged=12, needed=36, decided=4, disputed=2))
+    pace = dashboard.pace(
+        campaign, dashboard.Progress(items=18, judged=12, needed=36, decided=4, disputed=2, accepted=0)
+    )
     assert (pace.per_day, pace.days_left, pace.hours_left) == (12, 2, 24 * 2 / 3600)

@@ -49,7 +49,7 @@ def test_from_a_draft_to_the_public_site(server, visitor, campaign, write):
     click(lead, "Have them rated")
     lead.get_by_label("Name").fill("German")
     for name in ("grounded, de", "ana", "bor"):
-        lead.get_by_label(name).check()
+        lead.get_by_role("checkbox", name=name).check()
     click(lead, "Start the campaign")
     for name, keys in [("ana", "540221"), ("bor", "440321")]:
         (page := visitor(name)).goto(f"{lead.url}sheet/")

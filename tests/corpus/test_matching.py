@@ -44,8 +44,8 @@ def test_the_gap_limit(project):
 
 
 def test_the_job_stores_each_instance_once(project, lead):
-    build.import_rows(project, build.rows(2))
     build.import_text(project, "Somebody is breaking the ice again.")
+    build.import_rows(project, build.rows(2))
     for new in (1, 0):
         matching.start(lead=lead, project=project, expression_ids=None, max_gap=None)
         assert build.run_jobs().outcome == f"Found 3 instances, of which {new} are new."

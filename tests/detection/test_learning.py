@@ -58,6 +58,15 @@ def test_a_lone_annotator_drives_rounds_and_a_burst_makes_one(project):
     assert not control.jobs_of(campaign).filter(state="queued").exists()
 
 
+def test_earlier_decisions_give_a_model_at_once_and_a_finished_campaign_a_last_round(project):
+    build.import_rows(project, build.demo_rows()[:40])
+    campaign, ana, _ = build.campaign(project, overlap=1)
+    control.turn_on(campaign, strategy="committee", encoder=ENCODER, every=20, random_share=10, control_share=0)
+    assert build.run_jobs().state == "done" and not campaign.items.filter(probability=None).exists()
+    judge(ana, 4)
+    assert build.run_jobs().state == "done" and Learner.objects.get().rounds == 2
+
+
 def test_provisional_labels_are_the_majoritys_until_there_is_a_decision(project, lead):
     campaign, *people = build.campaign(project, ["ana", "bor", "cene"], count=4, overlap=3)
     for annotator, given in zip(people, ["iiil", "ilvl", "lvvl"], strict=True):

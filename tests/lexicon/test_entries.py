@@ -168,6 +168,10 @@ def test_search_finds_inflected_words_without_diacritics_and_meanings_and_themes
     assert [each.headword for each in found][:1] == [first] * bool(first) or (not first and len(found) < 2)
 
 
+def test_search_knows_an_irregular_form_that_is_a_word_itself(entry, project):
+    assert finding.search(project.entries.live(), "broke ice", ["en"]) == [entry]
+
+
 def test_the_a_to_z_is_in_the_languages_own_order_also_after_an_upgrade(project):
     build.import_lexicon(project, SLOVENE)
     Entry.objects.update(sort_key=b"", letter="")

@@ -56,12 +56,12 @@ class Command(BaseCommand):
                 imported.append(source)
                 if not source.sentence_count:
                     totals["expressions"] += source.expressions.count()
-                for note in source.notes:
-                    self.warn(note)
                 totals.update(sentences=source.sentence_count, tokens=source.token_count)
                 totals.update(instances=source.instance_count, judgments=source.judgment_count)
         for source in imported:
             indexes.build(source)
+            for note in source.notes:
+                self.warn(note)
         if options["json"]:
             self.print_json(totals)
         else:
