@@ -6,6 +6,7 @@ from django.db.models.functions import Greatest
 
 from annotation import decisions, queue, suggestions
 from annotation.models import Campaign, Decision, Item
+from projects import audit
 from projects.models import User
 
 
@@ -26,13 +27,15 @@ def accept(*, lead: User, campaign: Campaign, suggester: str, confidence: float,
     }
     decisions.write_verdicts(campaign, verdicts, Decision.Rank.MODEL)
     Decision.objects.filter(item__in=items, rank=Decision.Rank.MODEL).update(note=note, decided_by=lead)
+    audit.record(campaign.project_id, lead, audit.Action.ACCEPTED, f"{campaign}: {len(verdicts):,}. {note}")
     return items.update(role=Item.Role.ACCEPTED)
 
 
 @transaction.atomic
-def take_back(campaign: Campaign) -> int:
+def take_back(campaign: Campaign, *, by: User | None = None) -> int:
     """Return all accepted items to the queue."""
     queue.lock_campaign(campaign)
     accepted = campaign.items.filter(role=Item.Role.ACCEPTED)
     Decision.objects.filter(item__in=accepted, rank=Decision.Rank.MODEL).delete()
+    audit.record(campaign.project_id, by, audit.Action.TAKEN_BACK, campaign)
     return accepted.update(role=Item.Role.REGULAR)

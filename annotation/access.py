@@ -11,10 +11,12 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 
-from annotation.models import Annotator, Campaign
+from annotation.models import Annotator, Campaign, Item, Judgment
 from projects import access
 from projects.access import Actor
+from projects.errors import UserError
 from projects.models import Role
 
 View = Callable[..., HttpResponseBase]
@@ -24,10 +26,22 @@ def campaign(actor: Actor, campaign_id: int) -> Campaign:
     return get_object_or_404(Campaign.objects.of(actor.project), pk=campaign_id)
 
 
+def own_parts(actor: Actor) -> QuerySet[Annotator]:
+    return Annotator.objects.select_related("campaign__scheme").filter(campaign__project=actor.project, user=actor.user)
+
+
 def own_part(request: HttpRequest, slug: str, campaign_id: int) -> tuple[Actor, Annotator]:
     actor = access.actor(request, slug, access.MEMBERS)
-    parts = Annotator.objects.select_related("campaign__scheme")
-    return actor, get_object_or_404(parts, campaign=campaign_id, campaign__project=actor.project, user=actor.user)
+    return actor, get_object_or_404(own_parts(actor), campaign=campaign_id)
+
+
+def own_judgments(annotator: Annotator) -> QuerySet[Judgment]:
+    return annotator.judgments.filter(counted=True).exclude(item__role=Item.Role.QUALIFICATION)
+
+
+def items(actor: Actor, campaign: Campaign) -> QuerySet[Item]:
+    """Only a lead sees those whose answer is known."""
+    return campaign.items.exclude(role__in=() if actor.leads else Item.KNOWN)
 
 
 def still_blind(actor: Actor) -> QuerySet[Annotator]:
@@ -36,9 +50,25 @@ def still_blind(actor: Actor) -> QuerySet[Annotator]:
     return parts.exclude(campaign__state=Campaign.State.CLOSED).select_related("campaign")
 
 
+def blind_in(actor: Actor, campaign_ids: list[int] | None) -> QuerySet[Annotator]:
+    """Those in the given campaigns or, without ids, all."""
+    return still_blind(actor) if campaign_ids is None else still_blind(actor).filter(campaign__in=campaign_ids)
+
+
+class StillBlind(UserError):
+    status, code = 403, "blind"
+
+
+def require_sight(actor: Actor, campaign_ids: list[int] | None = None) -> None:
+    """The API's form of the warning."""
+    if ids := ", ".join(str(part.campaign_id) for part in blind_in(actor, campaign_ids)):
+        message = _("This shows others' answers, and you annotate in these campaigns: %s. To see it, unblind them.")
+        raise StillBlind(message % ids)
+
+
 def warning(request: HttpRequest, actor: Actor, campaign_ids: list[int] | None) -> HttpResponseBase | None:
     """The page to show instead, if the actor is still blind in those campaigns or, without ids, in any."""
-    blind = still_blind(actor) if campaign_ids is None else still_blind(actor).filter(campaign__in=campaign_ids)
+    blind = blind_in(actor, campaign_ids)
     return render(request, "annotation/unblind.html", {"actor": actor, "parts": blind}) if blind else None
 
 

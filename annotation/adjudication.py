@@ -8,7 +8,13 @@ from django.utils import timezone
 from annotation import queue
 from annotation.answers import checked_answers, checked_span
 from annotation.models import Decision, Item
+from projects import audit
 from projects.models import User
+
+
+def _record(by: User | None, item: Item, action: audit.Action) -> None:
+    action = audit.Action.GOLD_CHANGED if item.role in Item.KNOWN else action
+    audit.record(item.campaign.project_id, by, action, f"{item.campaign}: {item.expression} (#{item.pk})")
 
 
 @transaction.atomic
@@ -28,9 +34,12 @@ def adjudicate(
         "decided_by": editor,
         "decided_at": timezone.now(),
     }
+    _record(editor, item, audit.Action.ADJUDICATED)
     return Decision.objects.update_or_create(item=item, rank=Decision.Rank.ADJUDICATED, defaults=fields)[0]
 
 
-def reopen(item: Item) -> None:
+@transaction.atomic
+def reopen(item: Item, *, by: User | None = None) -> None:
     """Take an adjudication back. Any automatic or imported decision beneath it counts again."""
-    item.decisions.filter(rank=Decision.Rank.ADJUDICATED).delete()
+    if item.decisions.filter(rank=Decision.Rank.ADJUDICATED).delete()[0]:
+        _record(by, item, audit.Action.REOPENED)

@@ -11,6 +11,7 @@ from annotation import decisions, queue, schemes, signals, staffing, weighing
 from annotation.models import Campaign, Item
 from corpus.formats.labels import Meaning
 from corpus.models import Expression, Instance
+from projects import audit
 from projects.bulk import analyze, copy_rows
 from projects.errors import UserError
 from projects.models import User
@@ -20,16 +21,19 @@ Members = QuerySet[Instance] | QuerySet[Expression]
 
 
 @transaction.atomic
-def start(campaign: Campaign, *, annotators: Collection[User], members: Members, selection: str = "") -> Campaign:
+def start(
+    campaign: Campaign, *, annotators: Collection[User], members: Members, selection: str = "", by: User | None = None
+) -> Campaign:
     """Save a new campaign with its people and its items."""
     campaign.save()
+    audit.record(campaign.project_id, by, audit.Action.CAMPAIGN_STARTED, campaign)
     staffing.set_annotators(campaign, annotators)
-    add_items(campaign, members, selection)
+    add_items(campaign, members, selection, by=by)
     return campaign
 
 
 @transaction.atomic
-def add_items(campaign: Campaign, members: Members, selection: str = "") -> int:
+def add_items(campaign: Campaign, members: Members, selection: str = "", *, by: User | None = None) -> int:
     """Add those that it lacks, ordered by expression, and return their number."""
     queue.lock_campaign(campaign)
     if campaign.kind == Campaign.Kind.TEXTS:
@@ -48,6 +52,7 @@ def add_items(campaign: Campaign, members: Members, selection: str = "") -> int:
     campaign.selection = "\n".join(filter(None, [campaign.selection, selection]))
     campaign.save(update_fields=["selection"])
     signals.items_added.send(Campaign, campaign=campaign)
+    audit.record(campaign.project_id, by, audit.Action.ITEMS_ADDED, f"{campaign}: {len(pairs):,}")
     return len(pairs)
 
 
@@ -78,10 +83,16 @@ def set_policy(campaign: Campaign, policy: Campaign.Policy) -> None:
         weighing.settle(campaign)
 
 
+def record_change(campaign: Campaign, by: User | None, change: str) -> None:
+    if change:
+        audit.record(campaign.project_id, by, audit.Action.CAMPAIGN_CHANGED, f"{campaign}: {change}")
+
+
 @transaction.atomic
-def set_state(campaign: Campaign, state: Campaign.State) -> None:
+def set_state(campaign: Campaign, state: Campaign.State, *, by: User | None = None) -> None:
     """A paused campaign serves nothing but counts what arrives. A closed one keeps late saves as surplus."""
     queue.lock_campaign(campaign)
+    record_change(campaign, by, audit.changes(campaign, {"state": state}))
     campaign.state = state
     campaign.save(update_fields=["state"])
     if state == Campaign.State.CLOSED:
@@ -89,9 +100,16 @@ def set_state(campaign: Campaign, state: Campaign.State) -> None:
 
 
 @transaction.atomic
-def update(campaign: Campaign, *, annotators: Collection[User], overlap: int, policy: str, **plain: Any) -> None:
+def update(
+    campaign: Campaign, *, annotators: Collection[User], overlap: int, policy: str, by: User | None = None, **plain: Any
+) -> None:
     """Change the settings. `plain` are the fields on which nothing already stored depends."""
     queue.lock_campaign(campaign)
+    record_change(campaign, by, audit.changes(campaign, {**plain, "overlap": overlap, "policy": policy}))
+    before = set(campaign.annotators.filter(active=True).values_list("user", flat=True))
+    for user in User.objects.filter(pk__in=before ^ {each.pk for each in annotators}):
+        change = _("left %s") if user.pk in before else _("joined %s")
+        audit.record(campaign.project_id, by, audit.Action.CAMPAIGN_CHANGED, change % campaign, user)
     for name, value in plain.items():
         setattr(campaign, name, value)
     campaign.save(update_fields=plain)
@@ -101,7 +119,14 @@ def update(campaign: Campaign, *, annotators: Collection[User], overlap: int, po
 
 
 @transaction.atomic
-def follow_up(campaign: Campaign) -> tuple[Campaign, int]:
+def weigh(campaign: Campaign, *, by: User) -> int:
+    count = weighing.settle(campaign)
+    audit.record(campaign.project_id, by, audit.Action.WEIGHED, f"{campaign}: {count:,}")
+    return count
+
+
+@transaction.atomic
+def follow_up(campaign: Campaign, *, by: User | None = None) -> tuple[Campaign, int]:
     """Put the expressions that depend on context, or that are disputed, before the same people in context.
 
     Doing it again adds to the same campaign. Also returns how many of the expressions have no instances.
@@ -119,7 +144,7 @@ def follow_up(campaign: Campaign) -> tuple[Campaign, int]:
     selection = _("the mixed and disputed expressions of %s") % campaign
     if child := campaign.follow_ups.first():
         if instances.exclude(items__campaign=child).exists():
-            add_items(child, instances)
+            add_items(child, instances, by=by)
     else:
         same = {name: getattr(campaign, name) for name in ("project", "overlap", "policy", "guidelines")}
         name, scheme = (_("%s, in context") % campaign)[-255:], schemes.preset(campaign.project, "in-context")
@@ -129,5 +154,6 @@ def follow_up(campaign: Campaign) -> tuple[Campaign, int]:
             annotators=people,
             members=instances,
             selection=selection,
+            by=by,
         )
     return child, len(expressions) - instances.values("expression").distinct().count()

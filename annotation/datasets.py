@@ -17,7 +17,8 @@ from corpus.formats import concordance, conllu, jsonl, sloie, tables
 from corpus.formats.labels import NOT_THIS, Meaning
 from corpus.formats.records import Mark, Record
 from corpus.models import Instance, Sentence, split_column
-from projects.models import Project
+from projects import audit
+from projects.models import Project, User
 
 CLEAR = (Meaning.IDIOMATIC, Meaning.LITERAL)
 BATCH = 2_000
@@ -231,7 +232,8 @@ def judgment_rows(
         ]
 
 
-def export(scope: Scope, name: str, stream: IO[bytes]) -> None:
+def export(scope: Scope, name: str, stream: IO[bytes], *, by: User | None = None) -> None:
+    audit.record(scope.project.pk, by, audit.Action.EXPORTED, f"{scope.campaign or scope.project}: {name}")
     if name in JUDGMENT_FORMATS:
         return tables.write_csv(judgment_rows(scope, history=name == "history"), stream)
     # A cupt file's sentences without an expression are annotation too, so they are written back with the rest.

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from annotation import adjudication, queue
 from annotation.answers import titles
 from annotation.models import Annotator, Campaign, Decision, Item, Judgment, Place
+from projects import audit
 from projects.errors import UserError
 from projects.models import User
 
@@ -41,17 +42,17 @@ def make(*, lead: User, item: Item, role: Item.Role, answers: Mapping[str, str],
     item.refresh_from_db(fields=["role", "sequence"])
     if item.sequence is not None or (item.role != role and item.places.exists()):
         raise UserError(_("Annotators have already been given this line. Choose one that nobody has started."))
-    adjudication.adjudicate(editor=lead, item=item, answers=answers, note=note)
     item.role = role
     item.save(update_fields=["role"])
+    adjudication.adjudicate(editor=lead, item=item, answers=answers, note=note)
 
 
 @transaction.atomic
-def unmake(item: Item) -> None:
+def unmake(item: Item, *, by: User | None = None) -> None:
     queue.lock_campaign(item.campaign)
     if item.places.exists():
         raise UserError(_("Annotators have already been given this line. You can still correct its answer."))
-    adjudication.reopen(item)
+    adjudication.reopen(item, by=by)
     item.role = Item.Role.REGULAR
     item.save(update_fields=["role"])
 
@@ -94,7 +95,9 @@ def mark_qualification(annotator: Annotator) -> None:
         annotator.save(update_fields=["qualification"])
 
 
-def admit(annotator: Annotator) -> None:
+@transaction.atomic
+def admit(annotator: Annotator, *, by: User | None = None) -> None:
     """Let someone in whatever their result."""
     annotator.qualification = Annotator.Qualification.PASSED
     annotator.save(update_fields=["qualification"])
+    audit.record(annotator.campaign.project_id, by, audit.Action.ADMITTED, annotator.campaign, annotator.user)

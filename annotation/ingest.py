@@ -16,7 +16,7 @@ from corpus.formats import lists
 from corpus.formats.files import InputFile
 from corpus.formats.registry import format_of, read_records
 from corpus.models import Expression, Instance, Sentence, Source
-from projects import accounts
+from projects import accounts, audit
 from projects.bulk import analyze, copy_rows, reserve_ids
 from projects.errors import UserError
 from projects.locks import Lock, lock
@@ -67,6 +67,7 @@ def import_file(
         source.notes = file.warnings()
         source.state = Source.State.READY
         source.save()
+        audit.record(source.project_id, source.created_by, audit.Action.IMPORTED, source)
         if source.sentence_count and not source.instance_count:
             signals.corpus_added.send(Source, source=source)
 

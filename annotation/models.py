@@ -157,6 +157,8 @@ class Item(models.Model):
         QUALIFICATION = "qualification", _("Qualification")
         ACCEPTED = "accepted", _("Accepted from a model")
 
+    KNOWN = (Role.GOLD, Role.QUALIFICATION)
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items", db_index=False)
     expression = models.ForeignKey(Expression, models.CASCADE, related_name="items")
     instance = models.ForeignKey(Instance, models.CASCADE, null=True, related_name="items")

@@ -10,8 +10,9 @@ from annotation import questions, queue
 from annotation.models import Decision, Judgment, Scheme
 from annotation.questions import Question
 from corpus.formats.labels import NOT_THIS
+from projects import audit
 from projects.errors import UserError
-from projects.models import Project
+from projects.models import Project, User
 
 RESERVED_KEYS = "cegrsux"
 
@@ -40,6 +41,8 @@ def used_labels(scheme: Scheme) -> set[tuple[str, str]]:
 def _check(new: Sequence[Question]) -> None:
     if not new:
         raise UserError(_("A scheme needs a question."))
+    if len({question.name for question in new}) < len(new):
+        raise UserError(_("Each question needs its own name."))
     for question in new:
         names, keys = ([getattr(label, field) for label in question.labels] for field in ("name", "key"))
         if len(names) < 2 or len(set(names)) < len(names) or len(set(keys)) < len(keys) or NOT_THIS in names:
@@ -76,7 +79,7 @@ def _check_unchanged(scheme: Scheme, new: Sequence[Question]) -> None:
 
 
 @transaction.atomic
-def save(scheme: Scheme, name: str, new: Sequence[Question]) -> Scheme:
+def save(scheme: Scheme, name: str, new: Sequence[Question], *, by: User | None = None) -> Scheme:
     if scheme.preset:
         raise UserError(_("A ready scheme cannot be changed. Edit a copy of it."))
     _check(new)
@@ -86,4 +89,5 @@ def save(scheme: Scheme, name: str, new: Sequence[Question]) -> Scheme:
         _check_unchanged(scheme, new)
     scheme.name, scheme.definition = name, questions.to_json(new)
     scheme.save()
+    audit.record(scheme.project_id, by, audit.Action.SCHEME_SAVED, name)
     return Scheme.objects.get(pk=scheme.pk)

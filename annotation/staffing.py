@@ -4,11 +4,21 @@ from collections.abc import Collection
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from annotation import queue
 from annotation.models import Annotator, Campaign
+from projects import audit, teams
 from projects.access import ANNOTATORS
 from projects.models import Project, Role, User
+
+
+def eligible(project: Project, lead: User, campaign_id: int | None = None) -> QuerySet[User]:
+    """The members who may annotate, and whoever takes part already."""
+    taking_part = Annotator.objects.filter(campaign=campaign_id or 0, active=True).values("user")
+    either = Q(pk__in=teams.possible_annotators(project, lead)) | Q(pk__in=taking_part)
+    return User.objects.filter(either).order_by("username")
 
 
 @transaction.atomic
@@ -33,3 +43,11 @@ def follow_role(*, project: Project, user: User, role: Role | None, **signal: An
     if role not in ANNOTATORS:
         for annotator in Annotator.objects.filter(campaign__project=project, user=user, active=True):
             _retire(annotator)
+
+
+@transaction.atomic
+def unblind(parts: QuerySet[Annotator]) -> None:
+    """From now on they may see others' answers in those campaigns, and the reports say so."""
+    for part in parts:
+        Annotator.objects.filter(pk=part.pk).update(unblinded_at=timezone.now())
+        audit.record(part.campaign.project_id, part.user, audit.Action.UNBLINDED, part.campaign)

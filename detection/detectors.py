@@ -16,7 +16,7 @@ from detection.mice import registry
 from detection.mice.model import Recipe
 from detection.models import Detector
 from detection.runtime import runtime
-from projects import jobs
+from projects import audit, jobs
 from projects.errors import UserError
 from projects.models import Job, Project, Queue, User
 
@@ -85,9 +85,10 @@ def pre_annotate(*, lead: User | None, detector: Detector) -> Job:
 
 
 @transaction.atomic
-def remove(detector: Detector) -> None:
+def remove(detector: Detector, *, by: User | None = None) -> None:
     """The suggestions that it made stay."""
     transaction.on_commit(partial(default_storage.delete, detector.archive.name or ""))
+    audit.record(detector.project_id, by, audit.Action.MODEL_DELETED, detector)
     detector.delete()
 
 

@@ -1,9 +1,15 @@
 from django.urls import include, path
 
 from idiomine import views
+from idiomine.api import documentation
+from projects import refusals
 
 urlpatterns = [
     path("healthz", views.health, name="health"),
+    path("backup/", views.backup, name="backup"),
+    path("api/", documentation.page, name="api-docs"),
+    path("api/v1/schema/", documentation.schema, name="api-schema"),
+    path("api/v1/", include("idiomine.api.urls")),
     path("p/<slug:slug>/", views.overview, name="project"),
     path("", include("projects.urls")),
     path("p/<slug:slug>/", include("corpus.urls")),
@@ -11,3 +17,6 @@ urlpatterns = [
     path("p/<slug:slug>/", include("detection.urls")),
     path("", include("lexicon.urls")),
 ]
+
+handler400, handler404, handler500 = refusals.bad_request, refusals.not_found, refusals.server_error
+handler429 = refusals.too_many_logins  # allauth's

@@ -3,12 +3,14 @@
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.views.decorators.http import require_POST
 
 from annotation import decisions
 from annotation.models import Annotator, Campaign
 from corpus.models import Expression, Instance
+from idiomine.backup import writing
 from projects import access
 
 
@@ -20,6 +22,12 @@ def health(request: HttpRequest) -> HttpResponse:
     except DatabaseError:
         return HttpResponse("The database does not answer.\n", "text/plain", status=503)
     return HttpResponse("ok\n", "text/plain")
+
+
+@require_POST
+def backup(request: HttpRequest) -> HttpResponseBase:
+    access.superuser(request)
+    return writing.download()
 
 
 def overview(request: HttpRequest, slug: str) -> HttpResponse:

@@ -15,12 +15,15 @@ from corpus.models import Expression
 from lexicon import differences, examples, finding
 from lexicon.article import Article, Example, Gloss, Sense, new_id
 from lexicon.models import Entry, EntryQuerySet, Explanation, Link, Revision
+from projects import audit
 from projects.errors import UserError
 from projects.locks import Lock, lock
 from projects.models import Project, User
 
 
 class Conflict(UserError):
+    status, code = 409, "conflict"
+
     def __init__(self, joined: Article, theirs: list[differences.Change]) -> None:
         super().__init__(_("Someone else changed the same part while you were editing. Compare, and then save again."))
         self.joined, self.theirs = joined, theirs
@@ -114,6 +117,8 @@ def save(*, editor: User | None, entry: Entry, article: Article, version: int, n
     if article == entry.article:
         return entry
     _check(article)
+    if article.status != entry.status:
+        audit.record(entry.project_id, editor, audit.Action.ENTRY_STATUS, f"{entry}: {entry.status} → {article.status}")
     Entry.objects.filter(pk=entry.pk).update(content=article.to_json(), version=entry.version + 1)
     reindex(entry := locked(entry))
     entry.revisions.create(version=entry.version, content=entry.content, author=editor, note=note)
@@ -142,8 +147,9 @@ def restore(*, editor: User, revision: Revision, version: int) -> Entry:
 
 
 @transaction.atomic
-def delete(entry: Entry) -> None:
+def delete(entry: Entry, *, by: User | None = None) -> None:
     """Its instances and decisions stay."""
     lock(Lock.CORPUS, entry.project_id)
+    audit.record(entry.project_id, by, audit.Action.ENTRY_DELETED, entry)
     entry.delete()
     removal.forget_unused_expressions(entry.project_id)

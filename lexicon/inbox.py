@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -20,6 +21,7 @@ from projects.errors import UserError
 from projects.models import Project, User
 
 State = Candidate.State
+ACTIONS = ("accept", "send", "merge", "reject", "restore")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,10 @@ def waiting(project: Project) -> list[tuple[float, Candidate]]:
     return appraisal.ranked(project, [each for each in candidates if (each.language, folded(each.form)) not in known])
 
 
+def destinations(project: Project) -> QuerySet[Campaign]:
+    return Campaign.objects.of(project).exclude(state=Campaign.State.CLOSED).exclude(kind=Campaign.Kind.TEXTS)
+
+
 def attestations(candidate: Candidate) -> list[Attestation]:
     """Best first. Those whose text has been removed are gone."""
     stored = Sentence.objects.filter(source__state=Source.State.READY).select_related("source")
@@ -51,7 +57,7 @@ def attestations(candidate: Candidate) -> list[Attestation]:
     return [Attestation(sentences[pk], tuple(span), p) for pk, span, p in candidate.lines if pk in sentences]
 
 
-def _answer(editor: User, candidate: Candidate, state: State) -> None:
+def _mark(editor: User, candidate: Candidate, state: State) -> None:
     fields = {"state": state, "answered_by": editor, "answered_at": timezone.now()}
     if not Candidate.objects.filter(pk=candidate.pk, state=State.OPEN).update(**fields):
         raise UserError(_("“%s” has been answered already.") % candidate)
@@ -76,7 +82,7 @@ def _keep(candidate: Candidate, language: str, form: str) -> list[Instance]:
 @transaction.atomic
 def accept(*, editor: User, candidate: Candidate, form: str) -> Entry:
     """Its best lines become the examples, and a job finds its other instances."""
-    _answer(editor, candidate, State.ACCEPTED)
+    _mark(editor, candidate, State.ACCEPTED)
     kept = _keep(candidate, candidate.language, form)
     expression, likely = kept[0].expression, sum(p >= 0.5 for *_line, p in candidate.lines)
     if candidate.frequency > len(kept):
@@ -88,12 +94,12 @@ def accept(*, editor: User, candidate: Candidate, form: str) -> Entry:
 @transaction.atomic
 def send(*, editor: User, candidate: Candidate, form: str, campaign: Campaign) -> None:
     """In context, the campaign gets the random sample of its lines."""
-    _answer(editor, candidate, State.SENT)
+    _mark(editor, candidate, State.SENT)
     kept = _keep(candidate, candidate.language, form)
     in_context = Instance.objects.filter(pk__in=[each.pk for each in kept])
     note = _("candidates from discovery")
     members = in_context if campaign.in_context else Expression.objects.filter(pk=kept[0].expression_id)
-    campaigns.add_items(campaign, members, "" if note in campaign.selection else note)
+    campaigns.add_items(campaign, members, "" if note in campaign.selection else note, by=editor)
 
 
 @transaction.atomic
@@ -102,7 +108,7 @@ def merge(*, editor: User, candidate: Candidate, form: str) -> Expression:
     same = candidate.project.expressions.filter(key=folded(form), language__in=[candidate.language, ""])
     if not (expression := same.order_by("-language").first()):
         raise UserError(_("The project has no expression “%s”. Choose one from the list.") % form)
-    _answer(editor, candidate, State.MERGED)
+    _mark(editor, candidate, State.MERGED)
     _keep(candidate, expression.language, expression.form)
     if entry := Entry.objects.filter(links__expression=expression).first():
         article = replace(entry.article, variants=tuple(dict.fromkeys([*entry.article.variants, candidate.form])))
@@ -113,7 +119,7 @@ def merge(*, editor: User, candidate: Candidate, form: str) -> Expression:
 
 
 def reject(*, editor: User, candidate: Candidate) -> None:
-    _answer(editor, candidate, State.REJECTED)
+    _mark(editor, candidate, State.REJECTED)
 
 
 def restore(candidate: Candidate) -> None:
@@ -121,3 +127,22 @@ def restore(candidate: Candidate) -> None:
     Candidate.objects.filter(pk=candidate.pk, state=State.REJECTED).update(
         state=State.OPEN, answered_by=None, answered_at=None
     )
+
+
+def answer(*, editor: User, candidate: Candidate, action: str, form: str, known: str, campaign: Campaign | None) -> str:
+    """Take one of the ACTIONS, and say what came of it."""
+    if action == "accept":
+        return _("“%s” is now an entry.") % accept(editor=editor, candidate=candidate, form=form)
+    if action == "send" and campaign:
+        send(editor=editor, candidate=candidate, form=form, campaign=campaign)
+        return _("“%(form)s” went to %(campaign)s.") % {"form": form, "campaign": campaign}
+    if action == "merge":
+        into = merge(editor=editor, candidate=candidate, form=known)
+        return _("“%(form)s” is merged with “%(into)s”.") % {"form": candidate, "into": into}
+    if action == "reject":
+        reject(editor=editor, candidate=candidate)
+        return _("“%s” is rejected.") % candidate
+    if action == "restore":
+        restore(candidate)
+        return _("“%s” is back in the inbox.") % candidate
+    raise UserError(_("There is no running campaign to send it to."))

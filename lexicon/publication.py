@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import simplemma
+from django.db import transaction
 from django.db.models import CharField, Func, JSONField, Value
 from django.utils.translation import gettext as _
 
@@ -17,11 +18,21 @@ from corpus.query.index import Index, Row, write_index
 from lexicon import evidence, finding
 from lexicon.article import Article
 from lexicon.models import Entry, Lexicon
+from projects import audit
 from projects.errors import UserError
+from projects.models import Project, User
 
 MAX_TEXT = 5_000
 MAX_FORMS = 5_000
 MAX_GAP = 3
+
+
+@transaction.atomic
+def configure(*, lead: User, project: Project, **fields: object) -> Lexicon:
+    if changed := audit.changes(finding.lexicon_of(project), fields):
+        Lexicon.objects.filter(pk=project.pk).update(**fields)
+        audit.record(project.pk, lead, audit.Action.PUBLISHING_CHANGED, changed)
+    return finding.lexicon_of(project)
 
 
 def quotable_only(lexicon: Lexicon, article: Article) -> Article:

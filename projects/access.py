@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import cast
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -59,6 +59,29 @@ def actor(request: HttpRequest, slug: str, roles: frozenset[Role]) -> Actor:
     return Actor(user, membership.project, Role(membership.role))
 
 
-def job(actor: Actor, job_id: int) -> Job:
+def jobs(actor: Actor) -> QuerySet[Job]:
     """An editor sees the jobs that they started."""
-    return get_object_or_404(actor.project.jobs.filter(Q() if actor.leads else Q(created_by=actor.user)), pk=job_id)
+    return actor.project.jobs.filter(Q() if actor.leads else Q(created_by=actor.user))
+
+
+def job(actor: Actor, job_id: int) -> Job:
+    return get_object_or_404(jobs(actor), pk=job_id)
+
+
+def superuser(request: HttpRequest) -> User:
+    if not (user := user_of(request)).is_superuser:
+        raise Http404
+    return user
+
+
+def accounts(request: HttpRequest) -> QuerySet[User]:
+    """An account can be in several projects, so only a superuser manages it."""
+    superuser(request)
+    return User.objects.filter(placeholder_in=None)
+
+
+def any_lead(request: HttpRequest) -> User:
+    user = user_of(request)
+    if not user.is_superuser and not user.memberships.filter(role=Role.LEAD, project__removed=False).exists():
+        raise Http404
+    return user

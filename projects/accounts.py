@@ -29,7 +29,7 @@ def first_login() -> tuple[str, str] | None:
 
 
 def first_superuser() -> User:
-    user = User.objects.filter(is_superuser=True).order_by("pk").first()
+    user = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
     if user is None:
         raise UserError("There is no superuser. Make one with: idiomine createsuperuser")
     return user

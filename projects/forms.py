@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from allauth.account.adapter import get_adapter
 from django import forms
 from django.contrib.auth.forms import UserCreationForm
 from django.forms.renderers import TemplatesSetting
@@ -9,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from projects.errors import UserError
 from projects.languages import language_code
-from projects.models import Invitation, Project, Role, User
+from projects.models import Invitation, Project, Role, Token, User
+from projects.teams import MAX_USES
 
 
 class Renderer(TemplatesSetting):
@@ -55,7 +57,7 @@ class ProjectForm(forms.ModelForm[Project]):
 
 
 class InvitationForm(forms.ModelForm[Invitation]):
-    uses_left = forms.IntegerField(label=_("Number of people"), min_value=1, max_value=500, initial=1)
+    uses_left = forms.IntegerField(label=_("Number of people"), min_value=1, max_value=MAX_USES, initial=1)
 
     class Meta:
         model = Invitation
@@ -66,7 +68,44 @@ class RoleForm(forms.Form):
     role = forms.ChoiceField(choices=Role.choices)
 
 
+class TokenForm(forms.ModelForm[Token]):
+    class Meta:
+        model = Token
+        fields = ["name"]
+        labels = {"name": _("What it is for")}
+
+
+def _email_field() -> forms.EmailField:
+    return forms.EmailField(
+        label=_("Email address"),
+        max_length=254,
+        required=False,
+        help_text=_("Optional. Only for resetting a password."),
+    )
+
+
 class SignUpForm(UserCreationForm[User]):
+    email = _email_field()
+
     class Meta(UserCreationForm.Meta):
         model = User
-        fields = ("username",)
+        fields = ("username", "email")
+
+    def clean_email(self) -> str:
+        return str(self.cleaned_data["email"]).lower()
+
+
+class EmailForm(forms.Form):
+    email = _email_field()
+    password = forms.CharField(label=_("Your password"), strip=False, widget=forms.PasswordInput)
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data, initial={"email": user.email})
+        self.user = user
+        if not user.has_usable_password():
+            del self.fields["password"]
+
+    def clean_password(self) -> None:
+        """The address leads to a new password, so a browser that was left open must not be enough to change it."""
+        if not get_adapter().reauthenticate(self.user, self.cleaned_data["password"]):
+            raise forms.ValidationError(_("That is not your password."))

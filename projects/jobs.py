@@ -18,6 +18,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from projects import audit, workers
 from projects.errors import UserError
 from projects.locks import Lock, held
 from projects.models import Job, Project, Queue, User
@@ -81,6 +82,7 @@ def register(kind: str, work: Callable[[Run], Outcome], *, undo: Callable[[Job],
     _handlers[kind] = Handler(work, undo)
 
 
+@transaction.atomic
 def enqueue(
     kind: str,
     *,
@@ -100,6 +102,8 @@ def enqueue(
         queue=queue,
         cancellable=cancellable,
     )
+    if project and user:
+        audit.record(project.pk, user, audit.Action.JOB_STARTED, title)
     transaction.on_commit(partial(_send, job))
     return job
 
@@ -121,10 +125,12 @@ def _send(job: Job) -> None:
         Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
 
 
-def cancel(job: Job) -> None:
+@transaction.atomic
+def cancel(job: Job, *, by: User | None = None) -> None:
     """A job that has not started ends at once; a running one, when it next reports progress."""
     jobs = Job.objects.filter(pk=job.pk, state__in=Job.UNFINISHED, cancellable=True)
-    jobs.update(cancel_requested=True)
+    if jobs.filter(cancel_requested=False).update(cancel_requested=True) and by and job.project_id:
+        audit.record(job.project_id, by, audit.Action.JOB_CANCELLED, job.title)
     jobs.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished_at=timezone.now())
 
 
@@ -143,7 +149,7 @@ def sweep() -> None:
 def run(job_id: int) -> None:
     with held(Lock.JOB, job_id) as ours:
         unfinished = Job.objects.filter(pk=job_id, state__in=Job.UNFINISHED)
-        if not ours or not unfinished.update(state=Job.State.RUNNING):
+        if not ours or not unfinished.update(state=Job.State.RUNNING, worker=workers.own_name()):
             return
         job = unfinished.get()
         unfinished.update(attempts=job.attempts + 1)

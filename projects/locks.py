@@ -15,6 +15,7 @@ class Lock(IntEnum):
     MEMBERS = 5
     CHUNK = 6
     ROUND = 7
+    FILES = 8
 
 
 def _call(function: str, kind: Lock, key: int) -> object:

@@ -3,34 +3,39 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.shortcuts import render, resolve_url
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import resolve_url
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
+from projects import rates
 from projects.errors import UserError
-
-
-def _wants_json(request: HttpRequest) -> bool:
-    return request.headers.get("Accept") == "application/json"
-
-
-def _refuse(request: HttpRequest, message: str, status: int) -> HttpResponse:
-    if _wants_json(request):
-        return JsonResponse({"error": message}, status=status)
-    return render(request, "refused.html", {"message": message}, status=status)
+from projects.refusals import API, explain, refuse, wants_json
 
 
 class RequestLimits(MiddlewareMixin):
     """Refuses an oversized upload before reading it, and NUL characters, which PostgreSQL cannot hold."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        length, limit = request.headers.get("Content-Length", ""), settings.IDIOMINE_MAX_UPLOAD_MB
-        if length.isdecimal() and int(length) > limit * 2**20:
-            return _refuse(request, _("An upload can be %d MB at most. Compress the file or split it.") % limit, 413)
+        length, limit = request.META.get("CONTENT_LENGTH", ""), settings.IDIOMINE_MAX_UPLOAD_MB
+        if str(length).isdecimal() and int(length) > limit * 2**20:
+            message = _("An upload can be %d MB at most. Compress the file or split it.") % limit
+            return refuse(request, message, 413, "too_large")
         if "%00" in request.get_full_path():
-            return _refuse(request, _("The address holds a NUL character."), 400)
+            return refuse(request, _("The address holds a NUL character."), 400, "parse_error")
+        return None
+
+
+class RequestRate(MiddlewareMixin):
+    """The API counts its own requests, once it knows whose token they carry."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        try:
+            if not request.path.startswith((API, "/healthz")):
+                rates.count(request)
+        except rates.TooMany as error:
+            return explain(request, error)
         return None
 
 
@@ -38,8 +43,8 @@ class LoginRequired(LoginRequiredMiddleware):
     """A script is told that the login has expired, instead of being handed the login page as its answer."""
 
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> Any:
-        if _wants_json(request):
-            return JsonResponse({"error": _("Your login has expired.")}, status=401)
+        if wants_json(request):
+            return refuse(request, _("Your login has expired."), 401, "not_authenticated")
         if request.headers.get("HX-Request"):
             return HttpResponseClientRedirect(resolve_url(settings.LOGIN_URL))
         return super().handle_no_permission(request, view_func)
@@ -47,4 +52,4 @@ class LoginRequired(LoginRequiredMiddleware):
 
 class ExplainUserErrors(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        return _refuse(request, str(exception), 400) if isinstance(exception, UserError) else None
+        return explain(request, exception) if isinstance(exception, UserError) else None

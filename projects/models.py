@@ -2,8 +2,10 @@ import secrets
 from datetime import datetime, timedelta
 
 from django.contrib.auth.models import AbstractUser
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -40,15 +42,30 @@ class User(AbstractUser):
     placeholder_in = models.ForeignKey(Project, models.CASCADE, null=True, blank=True, related_name="placeholders")
     placeholder_name = models.CharField(max_length=150, blank=True)
     generated_password = models.CharField(max_length=128, blank=True, help_text="The hash of the one `serve` printed.")
+    anonymised = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["placeholder_in", "placeholder_name"], name="one_placeholder_per_name"),
             models.CheckConstraint(condition=Q(placeholder_in=None) | Q(is_active=False), name="placeholders_inactive"),
+            models.CheckConstraint(condition=Q(anonymised=False) | Q(is_active=False), name="anonymised_inactive"),
         ]
 
     def __str__(self) -> str:
         return self.placeholder_name or self.username
+
+
+class Token(models.Model):
+    """A key to the API. Only its digest is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(_("name"), max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    used_at = models.DateTimeField(null=True, help_text="To the minute.")
+
+    class Meta:
+        ordering = ["-id"]
 
 
 class Role(models.TextChoices):
@@ -86,6 +103,21 @@ class Invitation(models.Model):
         return reverse("join", args=[self.token])
 
 
+class Event(models.Model):
+    """A line of a project's audit log. It refers to people and never spells a name, so anonymising reaches it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="events", db_index=False)
+    actor = models.ForeignKey(User, models.RESTRICT, null=True, related_name="+", help_text="None for a command.")
+    action = models.CharField(max_length=30)
+    person = models.ForeignKey(User, models.RESTRICT, null=True, related_name="+", help_text="Whom it concerns.")
+    detail = models.TextField(blank=True)
+    created_at = models.DateTimeField(db_default=Now())
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["project", "id"], name="events_in_order")]
+
+
 class Queue(models.TextChoices):
     DEFAULT = "default"
     ML = "ml"
@@ -117,6 +149,7 @@ class Job(models.Model):
     outcome = models.TextField(blank=True, help_text="What was done, or why it failed.")
     link = models.TextField(blank=True, help_text="The page to go on to.")
     attempts = models.PositiveSmallIntegerField(default=0)
+    worker = models.TextField(blank=True, help_text="The name of the one that started it last.")
     cancellable = models.BooleanField(default=True)
     cancel_requested = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -130,3 +163,12 @@ class Job(models.Model):
     @property
     def finished(self) -> bool:
         return self.state not in self.UNFINISHED
+
+
+class Worker(models.Model):
+    """A worker process, for as long as it reports."""
+
+    name = models.TextField(unique=True, help_text="Its process id and its host.")
+    queues = ArrayField(models.CharField(max_length=10, choices=Queue))
+    device = models.TextField()
+    seen_at = models.DateTimeField(db_default=Now())

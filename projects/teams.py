@@ -10,13 +10,17 @@ from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from projects import audit
 from projects.access import ANNOTATORS
+from projects.audit import Action
 from projects.errors import UserError
 from projects.locks import Lock, lock
 from projects.models import Invitation, Membership, Project, Role, User
 
+MAX_USES = 500
+
 member_changed = Signal()
-"""Sent with `project`, `user` and `role`, which is None for someone who was removed."""
+"""Sent with `project`, `user` and `role`, which is None for someone who was removed or deactivated."""
 
 
 def create_project(*, lead: User, name: str, language: str = "", description: str = "") -> Project:
@@ -26,7 +30,17 @@ def create_project(*, lead: User, name: str, language: str = "", description: st
     with transaction.atomic():
         project = Project.objects.create(slug=slug, name=name, language=language, description=description)
         project.memberships.create(user=lead, role=Role.LEAD)
+        audit.record(project.pk, lead, Action.PROJECT_CREATED, name)
     return project
+
+
+@transaction.atomic
+def update_project(project: Project, *, by: User, **fields: object) -> Project:
+    projects = Project.objects.filter(pk=project.pk)
+    if changed := audit.changes(projects.get(), fields):
+        projects.update(**fields)
+        audit.record(project.pk, by, Action.PROJECT_CHANGED, changed)
+    return projects.get()
 
 
 def project_for_command(slug: str, language: str = "") -> Project:
@@ -38,11 +52,11 @@ def project_for_command(slug: str, language: str = "") -> Project:
 
 def possible_annotators(project: Project, lead: User) -> QuerySet[User]:
     members = project.memberships.filter(role__in=ANNOTATORS).values_list("user", flat=True)
-    return User.objects.filter(pk__in=[lead.pk, *members]).order_by("username")
+    return User.objects.filter(pk__in=[lead.pk, *members], is_active=True).order_by("username")
 
 
 @transaction.atomic
-def change_role(membership: Membership, role: Role | None) -> None:
+def change_role(membership: Membership, role: Role | None, *, by: User | None = None) -> None:
     """Give a member another role or, with None, remove them. Their work stays."""
     lock(Lock.MEMBERS, membership.project_id)
     leads = list(Membership.objects.filter(project=membership.project, role=Role.LEAD))
@@ -50,10 +64,24 @@ def change_role(membership: Membership, role: Role | None) -> None:
         raise UserError(_("A project needs a lead. Make someone else a lead first."))
     if role is None:
         membership.delete()
-    else:
+        audit.record(membership.project_id, by, Action.MEMBER_REMOVED, person=membership.user)
+    elif role != membership.role:
+        audit.record(membership.project_id, by, Action.ROLE_CHANGED, f"{membership.role} → {role}", membership.user)
         membership.role = role
         membership.save(update_fields=["role"])
     member_changed.send(Project, project=membership.project, user=membership.user, role=role)
+
+
+@transaction.atomic
+def invite(*, lead: User, project: Project, role: str, uses_left: int) -> Invitation:
+    audit.record(project.pk, lead, Action.INVITED, f"{role} × {uses_left}")
+    return project.invitations.create(role=role, uses_left=uses_left)
+
+
+@transaction.atomic
+def revoke(*, lead: User, invitation: Invitation) -> None:
+    audit.record(invitation.project_id, lead, Action.INVITATION_REVOKED, invitation.role)
+    invitation.delete()
 
 
 def open_invitations() -> QuerySet[Invitation]:
@@ -69,4 +97,5 @@ def accept(invitation: Invitation, user: User) -> None:
     if not open_invitations().filter(pk=invitation.pk).update(uses_left=F("uses_left") - 1):
         raise UserError(_("This invitation has been used or has expired. Ask the project's lead for a new link."))
     invitation.project.memberships.create(user=user, role=invitation.role)
+    audit.record(invitation.project_id, user, Action.JOINED, invitation.role)
     member_changed.send(Project, project=invitation.project, user=user, role=Role(invitation.role))

@@ -5,8 +5,8 @@ import os
 import shutil
 import tempfile
 
-_servers = [name for name in os.environ if name.startswith("IDIOMINE_SERVER_")]
-for name in ("DATABASE_URL", "CELERY_BROKER_URL", "IDIOMINE_URL", "IDIOMINE_ALLOWED_HOSTS", *_servers):
+_settings = [name for name in os.environ if name.startswith("IDIOMINE_") and name != "IDIOMINE_SHARED"]
+for name in ("DATABASE_URL", "CELERY_BROKER_URL", *_settings):
     os.environ.pop(name, None)
 os.environ["IDIOMINE_HOME"] = tempfile.mkdtemp(prefix="idiomine-tests-")
 os.environ["IDIOMINE_ENCODERS"] = "sentence-transformers/all-MiniLM-L6-v2,./no/such/encoder"

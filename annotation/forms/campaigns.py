@@ -1,17 +1,15 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotation import schemes
+from annotation import schemes, staffing
 from annotation.models import Campaign, Scheme
 from annotation.sampling import Sampling
 from corpus.formats.records import MAX_EXPRESSION_LENGTH
 from corpus.forms import Ids
 from corpus.models import Source
-from projects import teams
 from projects.access import Actor
 from projects.models import Project, User
 
@@ -57,9 +55,8 @@ class SettingsForm(forms.ModelForm[Campaign]):
         taking_part = (
             self.instance.annotators.filter(active=True).values_list("user", flat=True) if self.instance.pk else []
         )
-        members = teams.possible_annotators(actor.project, actor.user)
-        people.queryset = User.objects.filter(Q(pk__in=members) | Q(pk__in=taking_part)).order_by("username")
-        self.initial.setdefault("annotators", list(taking_part if self.instance.pk else members))
+        people.queryset = staffing.eligible(actor.project, actor.user, self.instance.pk)
+        self.initial.setdefault("annotators", list(taking_part if self.instance.pk else people.queryset))
 
 
 class NewCampaignForm(SettingsForm):

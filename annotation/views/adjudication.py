@@ -93,7 +93,7 @@ def save_decisions(request: HttpRequest, actor: Actor, campaign_id: int) -> Json
                 editor=actor.user, item=item, answers=save.answers, span=save.span, note=save.comment
             )
         elif save.action == Action.WITHDRAW:
-            adjudication.reopen(item)
+            adjudication.reopen(item, by=actor.user)
 
     campaign = access.campaign(actor, campaign_id)
     return _save(request, _owner(actor, campaign, "adjudicate"), campaign.items.filter(role=Item.Role.REGULAR), apply)
@@ -131,7 +131,7 @@ def save_known(request: HttpRequest, actor: Actor, campaign_id: int, role: str) 
         if save.action == Action.ANSWER:
             gold.make(lead=actor.user, item=item, role=Item.Role(role), answers=save.answers, note=save.comment)
         elif save.action == Action.WITHDRAW and item.role == role:
-            gold.unmake(item)
+            gold.unmake(item, by=actor.user)
 
     campaign = access.campaign(actor, campaign_id)
     return _save(request, _owner(actor, campaign, role), campaign.items.all(), apply)

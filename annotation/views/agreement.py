@@ -3,9 +3,8 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from django.utils.text import slugify
 
-from annotation import access, decisions, publishing, report, votes
+from annotation import access, decisions, downloads, publishing, report, votes
 from annotation.agreement import bootstrap
 from annotation.agreement.pairwise import Pair
 from annotation.answers import titles
@@ -15,7 +14,6 @@ from annotation.questions import Label
 from annotation.report import AnnotatorRow, Report
 from corpus.lines import line_of
 from projects.access import READERS, Actor
-from projects.downloads import attachment
 from projects.paging import page_of
 
 PAIRS_A_PAGE = 12
@@ -111,5 +109,4 @@ def lines(request: HttpRequest, actor: Actor, campaign_id: int) -> HttpResponse:
 @access.revealing(READERS)
 def download(request: HttpRequest, actor: Actor, campaign_id: int) -> HttpResponseBase:
     campaign = access.campaign(actor, campaign_id)
-    content = publishing.archive(report.build(campaign, FiltersForm(request.GET, campaign).filters()))
-    return attachment(f"{slugify(campaign.name) or 'campaign'}-agreement.zip", [content], "application/zip")
+    return downloads.agreement(report.build(campaign, FiltersForm(request.GET, campaign).filters()))

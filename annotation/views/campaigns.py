@@ -2,12 +2,11 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation import access, campaigns, dashboard, gold, suggestions, weighing
+from annotation import access, campaigns, dashboard, gold, staffing, suggestions
 from annotation.forms.campaigns import SettingsForm
 from annotation.models import Campaign
 from projects import access as roles
@@ -46,7 +45,7 @@ def edit(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
     form = SettingsForm(request.POST or None, actor, instance=access.campaign(actor, campaign_id))
     if form.is_valid():
         with reporting_to(form):
-            campaigns.update(campaign, **form.cleaned_data)
+            campaigns.update(campaign, by=actor.user, **form.cleaned_data)
             messages.success(request, _("Saved."))
             return redirect(campaign)
     return render(request, "annotation/campaign_settings.html", {"actor": actor, "campaign": campaign, "form": form})
@@ -54,17 +53,19 @@ def edit(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
 
 @require_POST
 def change_state(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
-    campaign = access.campaign(roles.actor(request, slug, roles.LEADS), campaign_id)
+    actor = roles.actor(request, slug, roles.LEADS)
+    campaign = access.campaign(actor, campaign_id)
     if request.POST.get("state") not in Campaign.State.values:
         raise UserError(_("A campaign is open, paused or closed."))
-    campaigns.set_state(campaign, Campaign.State(request.POST["state"]))
+    campaigns.set_state(campaign, Campaign.State(request.POST["state"]), by=actor.user)
     return redirect(campaign)
 
 
 @require_POST
 def admit(request: HttpRequest, slug: str, campaign_id: int, annotator_id: int) -> HttpResponse:
-    campaign = access.campaign(roles.actor(request, slug, roles.LEADS), campaign_id)
-    gold.admit(get_object_or_404(campaign.annotators, pk=annotator_id))
+    actor = roles.actor(request, slug, roles.LEADS)
+    campaign = access.campaign(actor, campaign_id)
+    gold.admit(get_object_or_404(campaign.annotators, pk=annotator_id), by=actor.user)
     return redirect(campaign)
 
 
@@ -72,7 +73,7 @@ def admit(request: HttpRequest, slug: str, campaign_id: int, annotator_id: int) 
 def unblind(request: HttpRequest, slug: str) -> HttpResponse:
     actor = roles.actor(request, slug, roles.READERS)
     chosen = [pk for pk in request.POST.getlist("part") if pk.isdecimal() and len(pk) < 18]
-    access.still_blind(actor).filter(pk__in=chosen).update(unblinded_at=timezone.now())
+    staffing.unblind(access.still_blind(actor).filter(pk__in=chosen))
     onward = request.POST.get("next", "")
     return redirect(
         onward if onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None) else actor.project
@@ -81,6 +82,7 @@ def unblind(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def weigh(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
-    campaign = access.campaign(roles.actor(request, slug, roles.LEADS), campaign_id)
-    messages.success(request, _("Items settled by Dawid-Skene: %d.") % weighing.settle(campaign))
+    actor = roles.actor(request, slug, roles.LEADS)
+    campaign = access.campaign(actor, campaign_id)
+    messages.success(request, _("Items settled by Dawid-Skene: %d.") % campaigns.weigh(campaign, by=actor.user))
     return redirect(campaign)

@@ -1,10 +1,9 @@
-import tempfile
 from typing import Any
 
-from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
-from annotation import access, datasets
+from annotation import access, datasets, downloads
 from annotation.forms.datasets import ExportForm, ScopeForm
 from projects.access import LEADS, Actor
 
@@ -18,10 +17,6 @@ def export(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         scope = datasets.Scope(actor.project, **{key: form.cleaned_data[key] for key in ScopeForm.base_fields})
         dataset = datasets.FORMATS.get(name)
         if "download" in request.GET:
-            stream = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-            datasets.export(scope, name, stream)
-            stream.seek(0)
-            suffix = dataset.suffix if dataset else f"-{name}.csv"
-            return FileResponse(stream, as_attachment=True, filename=f"{actor.project.slug}{suffix}")
+            return downloads.dataset(scope, name, actor.user)
         context["tally"] = datasets.tally(scope.fitted_to(dataset), scope.meanings(dataset)) if dataset else None
     return render(request, "annotation/export.html", context)

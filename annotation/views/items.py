@@ -46,7 +46,9 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
             chosen, people = choice.selection(), form.cleaned_data["annotators"]
             members = chosen.members(in_context=form.instance.in_context)
             return redirect(
-                campaigns.start(form.instance, annotators=people, members=members, selection=chosen.describe())
+                campaigns.start(
+                    form.instance, annotators=people, members=members, selection=chosen.describe(), by=actor.user
+                )
             )
     running = Campaign.objects.of(actor.project).exclude(state=Campaign.State.CLOSED)
     return render(
@@ -60,7 +62,9 @@ def add(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
     if choice.is_valid():
         with reporting_to(choice.sampling), transaction.atomic():
             chosen = choice.selection()
-            added = campaigns.add_items(campaign, chosen.members(in_context=campaign.in_context), chosen.describe())
+            added = campaigns.add_items(
+                campaign, chosen.members(in_context=campaign.in_context), chosen.describe(), by=actor.user
+            )
             messages.success(request, _("Items added: %d.") % added)
             return redirect(campaign)
     return render(request, "annotation/campaign_add.html", {"actor": actor, "campaign": campaign, "choice": choice})
@@ -68,8 +72,8 @@ def add(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
 
 @require_POST
 def follow_up(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
-    campaign = access.campaign(roles.actor(request, slug, roles.LEADS), campaign_id)
-    new, without_lines = campaigns.follow_up(campaign)
+    actor = roles.actor(request, slug, roles.LEADS)
+    new, without_lines = campaigns.follow_up(access.campaign(actor, campaign_id), by=actor.user)
     if without_lines:
         message = _(
             "Left out for having no instances: %d expressions. Find some on the Expressions page, and repeat this."

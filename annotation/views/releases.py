@@ -1,17 +1,10 @@
-import zipfile
-from collections.abc import Iterator
-from pathlib import PurePosixPath
-
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.text import slugify
 
-from annotation import access
+from annotation import access, downloads
 from annotation.forms.datasets import ReleaseForm
-from annotation.models import Release
 from annotation.releases import building, changes
 from projects import access as roles
-from projects.downloads import attachment
 from projects.forms import reporting_to
 from projects.paging import page_of
 
@@ -44,17 +37,6 @@ def detail(request: HttpRequest, actor: roles.Actor, release_id: int) -> HttpRes
     return render(request, "annotation/release.html", {"actor": actor, "release": release})
 
 
-def _member(release: Release, name: str) -> Iterator[bytes]:
-    with release.archive.open("rb") as stream, zipfile.ZipFile(stream) as archive, archive.open(name) as member:
-        yield from iter(lambda: member.read(2**18), b"")
-
-
 @access.revealing(roles.READERS)
 def download(request: HttpRequest, actor: roles.Actor, release_id: int) -> HttpResponseBase:
-    release = get_object_or_404(actor.project.releases, pk=release_id)
-    stem = f"{actor.project.slug}-{slugify(release.name.replace('.', '-')) or release.pk}"
-    if (name := request.GET.get("file")) is None:
-        return FileResponse(release.archive.open("rb"), as_attachment=True, filename=f"{stem}.zip")
-    if name not in dict(release.checksums):
-        raise Http404
-    return attachment(f"{stem}-{PurePosixPath(name).name}", _member(release, name), "application/octet-stream")
+    return downloads.release(get_object_or_404(actor.project.releases, pk=release_id), request.GET.get("file"))

@@ -26,7 +26,7 @@ def edit(request: HttpRequest, slug: str, scheme_id: int | None = None) -> HttpR
     form = SchemeForm(request.POST or None, name, shown.questions)
     if form.is_valid():
         with reporting_to(form):
-            saved = schemes.save(scheme, form.cleaned_data["name"], form.questions())
+            saved = schemes.save(scheme, form.cleaned_data["name"], form.questions(), by=actor.user)
             messages.success(request, _("Saved."))
             return redirect("scheme", slug, saved.pk) if "more" in request.POST else redirect("schemes", slug)
     return render(

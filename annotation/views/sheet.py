@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
-from annotation import access, gold, judging, queue, suggestions
+from annotation import access, judging, queue, standing, suggestions
 from annotation.forms.saves import read_posted
 from annotation.models import Annotator, Campaign, Item, Place
 from annotation.views import protocol
@@ -58,31 +58,17 @@ def lines(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
         answer["total"] = tests.count() if qualifying else answer["done"] + queue.remaining(annotator)
     if not places:
         answer |= {
-            "end": _why_nothing(annotator),
+            "end": standing.why_nothing(annotator),
             "skipped": annotator.places.filter(state=Place.State.SKIPPED).count(),
         }
     return JsonResponse(answer)
-
-
-def _why_nothing(annotator: Annotator) -> str:
-    if annotator.campaign.state == Campaign.State.PAUSED:
-        return _("This campaign is paused. Come back when its lead resumes it.")
-    if annotator.campaign.state == Campaign.State.CLOSED or not annotator.active:
-        return _("Your part in this campaign has ended. Thank you.")
-    if annotator.qualification == Annotator.Qualification.FAILED:
-        result = gold.accuracies(annotator.campaign, Item.Role.QUALIFICATION)[annotator.pk]
-        message = _(
-            "You had %(right)d of %(answered)d right, which is below the pass mark. Talk to the project's lead."
-        )
-        return message % {"right": result.right, "answered": result.answered}
-    return _("There are no more lines for you. Thank you.")
 
 
 @require_POST
 def review_lines(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
     annotator = access.own_part(request, slug, campaign_id)[1]
     posted = read_posted(request, str(annotator.uid))
-    own = annotator.judgments.filter(counted=True).exclude(item__role=Item.Role.QUALIFICATION)
+    own = access.own_judgments(annotator)
     if label := request.GET.get("label"):
         own = own.filter(answers__contains={annotator.campaign.scheme.main.name: label})
     if expression := request.GET.get("expression", "").strip():

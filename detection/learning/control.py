@@ -6,14 +6,14 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation import queue, suggestions
+from annotation import campaigns, queue, suggestions
 from annotation.models import Campaign, Reason
 from detection import detectors
 from detection.mice.model import Recipe
 from detection.models import Learner
 from projects import jobs
 from projects.errors import UserError
-from projects.models import Job, Queue
+from projects.models import Job, Queue, User
 
 JOB = "round"
 
@@ -24,13 +24,24 @@ def jobs_of(campaign: Campaign) -> QuerySet[Job]:
 
 @transaction.atomic
 def turn_on(
-    campaign: Campaign, *, strategy: str, encoder: str, every: int, random_share: int, control_share: int
+    campaign: Campaign,
+    *,
+    strategy: str,
+    encoder: str,
+    every: int,
+    random_share: int,
+    control_share: int,
+    by: User | None = None,
 ) -> None:
     """Or change its settings."""
     if not suggestions.can_suggest(campaign):
         raise UserError(_("Active learning needs a campaign in context, with an idiomatic and a literal label."))
     detectors.check_offered(Recipe("mice-span", encoder))
     queue.lock_campaign(campaign)
+    change = _("active learning by %(strategy)s, with %(random)d%% at random and %(hidden)d%% of suggestions hidden")
+    campaigns.record_change(
+        campaign, by, change % {"strategy": strategy, "random": random_share, "hidden": control_share}
+    )
     campaign.active, campaign.random_share, campaign.control_share = True, random_share, control_share
     campaign.save(update_fields=["active", "random_share", "control_share"])
     Learner.objects.update_or_create(
@@ -40,9 +51,10 @@ def turn_on(
 
 
 @transaction.atomic
-def turn_off(campaign: Campaign) -> None:
+def turn_off(campaign: Campaign, *, by: User | None = None) -> None:
     """The suggestions stay, and the least certain items come first."""
     suggestions.put_first(campaign, [], Reason.NEXT)
+    campaigns.record_change(campaign, by, _("active learning off"))
     campaign.active = False
     campaign.save(update_fields=["active"])
 

@@ -62,6 +62,10 @@ def offer(learner: Learner, percent: int) -> Offer:
     return Offer(percent, items, len(checks), proportions.share(sum(checks), len(checks)))
 
 
+def offers(learner: Learner) -> list[Offer]:
+    return [offer(learner, percent) for percent in CONFIDENCES if learner.suggester]
+
+
 def accept(*, lead: User, learner: Learner, percent: int, suggester: str) -> int:
     """`suggester` names the model whose figures the lead has seen."""
     if suggester != learner.suggester:

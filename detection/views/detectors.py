@@ -86,6 +86,7 @@ def pre_annotate(request: HttpRequest, slug: str, detector_id: int) -> HttpRespo
 
 @require_POST
 def remove(request: HttpRequest, slug: str, detector_id: int) -> HttpResponse:
-    detectors.remove(_detector(access.actor(request, slug, access.LEADS), detector_id))
+    actor = access.actor(request, slug, access.LEADS)
+    detectors.remove(_detector(actor, detector_id), by=actor.user)
     messages.success(request, _("Detector %d is deleted.") % detector_id)
     return redirect("detectors", slug)

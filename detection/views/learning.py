@@ -21,11 +21,11 @@ def page(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
     learner = Learner.objects.filter(campaign=campaign).first()
     form = LearningForm(request.POST or None, initial=vars(campaign) | (vars(learner) if learner else {}))
     if "off" in request.POST:
-        control.turn_off(campaign)
+        control.turn_off(campaign, by=actor.user)
         return redirect(request.path)
     if form.is_valid():
         with reporting_to(form):
-            control.turn_on(campaign, **form.cleaned_data)
+            control.turn_on(campaign, by=actor.user, **form.cleaned_data)
             return redirect(request.path)
     context = {"actor": actor, "campaign": campaign, "form": form, "learner": learner}
     if learner:
@@ -35,7 +35,7 @@ def page(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
             "job": control.jobs_of(campaign).first(),
             "curve": curve,
             "figure": curve and overview.figure_of(curve),
-            "offers": [overview.offer(learner, percent) for percent in overview.CONFIDENCES if learner.suggester],
+            "offers": overview.offers(learner),
             "min_checks": overview.MIN_CHECKS,
             "accepted": campaign.items.filter(role="accepted").count(),
             "reasons": overview.reasons(campaign),
@@ -51,7 +51,9 @@ def accept(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
     actor = roles.actor(request, slug, roles.LEADS)
     learner = get_object_or_404(Learner, campaign=access.campaign(actor, campaign_id))
     if "back" in request.POST:
-        messages.success(request, _("Items back in the queue: %d.") % acceptance.take_back(learner.campaign))
+        messages.success(
+            request, _("Items back in the queue: %d.") % acceptance.take_back(learner.campaign, by=actor.user)
+        )
     elif (percent := request.POST.get("percent", "")) in map(str, overview.CONFIDENCES):
         seen = request.POST.get("suggester", "")
         count = overview.accept(lead=actor.user, learner=learner, percent=int(percent), suggester=seen)

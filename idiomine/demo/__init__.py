@@ -67,7 +67,7 @@ def create(lead: User) -> None:
     simulated = [accounts.placeholder(project, name) for name in SIMULATED]
     scheme = schemes.preset(project, "sloie")
     campaign = Campaign(project=project, name="Idiomatic or literal?", scheme=scheme, guidelines=_read("guidelines.md"))
-    campaigns.start(campaign, annotators=[lead, *simulated], members=Instance.objects.of(project))
+    campaigns.start(campaign, annotators=[lead, *simulated], members=Instance.objects.of(project), by=lead)
     _simulate(campaign, truth)
     for pk, form, *_counts in entries.ready_for_entry(project)[:ENTRIES]:
         definition = f"{definitions()[form]} (Model-written.)"

@@ -28,11 +28,12 @@ def revive() -> None:
 
 
 def prepare() -> None:
-    """Apply missing migrations, and give the embedded broker its tables."""
+    """Apply missing migrations, and give the cache and the embedded broker their tables."""
     with held(Lock.SCHEMA, 0, wait=True):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        call_command("createcachetable", verbosity=0)
         if settings.EMBEDDED_BROKER:
             with transaction.atomic(), connection.cursor() as cursor:
                 cursor.execute("SELECT to_regnamespace('pgmq')")

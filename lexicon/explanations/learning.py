@@ -20,7 +20,7 @@ from lexicon.explain import prompts, themes
 from lexicon.explain.backend import Prompt
 from lexicon.explanations import material
 from lexicon.models import Entry, TunedModel
-from projects import jobs
+from projects import audit, jobs
 from projects.errors import UserError
 from projects.models import Job, Project, User
 
@@ -56,8 +56,9 @@ def run_tuning(run: jobs.Run) -> jobs.Outcome:
 
 
 @transaction.atomic
-def remove(model: TunedModel) -> None:
+def remove(model: TunedModel, *, by: User | None = None) -> None:
     transaction.on_commit(partial(default_storage.delete, model.archive.name or ""))
+    audit.record(model.project_id, by, audit.Action.MODEL_DELETED, model)
     model.delete()
 
 

@@ -11,6 +11,7 @@ from annotation.models import Campaign, Item, Scheme
 from annotation.questions import Label, Question
 from corpus import expressions
 from lexicon.models import Explanation, Rating, Run
+from projects import audit
 from projects.errors import UserError
 from projects.models import Project, User
 
@@ -65,7 +66,14 @@ def scheme(project: Project) -> Scheme:
 
 @transaction.atomic
 def start(
-    *, project: Project, name: str, runs: Collection[Run], size: int, annotators: Collection[User], overlap: int
+    *,
+    project: Project,
+    name: str,
+    runs: Collection[Run],
+    size: int,
+    annotators: Collection[User],
+    overlap: int,
+    by: User | None = None,
 ) -> Campaign:
     """With a seeded sample of each run, mixed. The texts are rated as the model wrote them."""
     chance, chosen = random.Random(1), list[Explanation]()
@@ -81,6 +89,7 @@ def start(
     }
     settings = {"overlap": overlap, "selection": selection, "suggestions": Campaign.Suggestions.OFF}
     campaign = project.campaigns.create(name=name, kind=Campaign.Kind.TEXTS, scheme=scheme(project), **settings)
+    audit.record(project.pk, by, audit.Action.CAMPAIGN_STARTED, campaign)
     staffing.set_annotators(campaign, annotators)
     names = [(each.entry.language, each.entry.headword) for each in chosen]
     found = expressions.ensure_in(project.pk, names)

@@ -5,11 +5,12 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Campaign
 from corpus.formats.records import MAX_EXPRESSION_LENGTH
+from lexicon.inbox import ACTIONS, destinations
 from projects.models import Project
 
 
 class AnswerForm(forms.Form):
-    action = forms.ChoiceField(choices=[(each, each) for each in ("accept", "send", "merge", "reject", "restore")])
+    action = forms.ChoiceField(choices=[(each, each) for each in ACTIONS])
     form = forms.CharField(required=False, max_length=MAX_EXPRESSION_LENGTH)
     known = forms.CharField(required=False, max_length=MAX_EXPRESSION_LENGTH)
     campaign = forms.ModelChoiceField(
@@ -19,5 +20,4 @@ class AnswerForm(forms.Form):
     def __init__(self, data: Any, project: Project, **options: Any) -> None:
         super().__init__(data, **options)
         field: Any = self.fields["campaign"]
-        running = Campaign.objects.of(project).exclude(state=Campaign.State.CLOSED)
-        field.queryset = self.campaigns = running.exclude(kind=Campaign.Kind.TEXTS)
+        field.queryset = self.campaigns = destinations(project)

@@ -81,7 +81,7 @@ def edit(request: HttpRequest, slug: str, entry_id: int) -> HttpResponse:
     actor = roles.actor(request, slug, roles.EDITORS)
     entry = access.entry(actor, entry_id)
     if "delete" in request.POST:
-        entries.delete(entry)
+        entries.delete(entry, by=actor.user)
         messages.success(request, _("The entry “%s” is deleted. Its decisions stay.") % entry)
         return redirect("lexicon", slug)
     base = _revision(entry, request.POST.get("version", str(entry.version)))

@@ -1,15 +1,11 @@
-import io
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from lexicon import exchange, finding
-from lexicon.formats import registry
+from lexicon import downloads, exchange, finding, publication
 from lexicon.forms.exchange import ExportForm, ImportForm, PublishingForm
 from projects import access
-from projects.downloads import attachment
 from projects.forms import reporting_to
 
 
@@ -30,9 +26,7 @@ def download(request: HttpRequest, slug: str) -> HttpResponseBase:
     actor, form = access.actor(request, slug, access.READERS), ExportForm(request.GET or None)
     if form.is_valid():
         with reporting_to(form):
-            chosen = registry.FORMATS[form.cleaned_data.pop("format")]
-            chosen.write(exchange.edition(actor.project, **form.cleaned_data), stream := io.BytesIO())
-            return attachment(f"{slug}-lexicon{chosen.suffix}", [stream.getvalue()], "application/octet-stream")
+            return downloads.edition(actor, **form.cleaned_data)
     return render(request, "lexicon/export.html", {"actor": actor, "form": form})
 
 
@@ -40,7 +34,7 @@ def publishing(request: HttpRequest, slug: str) -> HttpResponse:
     actor = access.actor(request, slug, access.LEADS)
     form = PublishingForm(request.POST if request.method == "POST" else None, finding.lexicon_of(actor.project))
     if form.is_valid():
-        form.save(commit=False).save(update_fields=form.Meta.fields)
+        publication.configure(lead=actor.user, project=actor.project, **form.cleaned_data)
         messages.success(request, _("Saved."))
         return redirect(request.path)
     context = {"actor": actor, "form": form, "lexicon": finding.lexicon_of(actor.project)}

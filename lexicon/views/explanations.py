@@ -98,7 +98,7 @@ def tune(request: HttpRequest, slug: str) -> HttpResponse:
     actor = roles.actor(request, slug, EDITORS)
     for model in actor.project.tuned_models.all():
         if request.POST.get("remove") == str(model):
-            learning.remove(model)
+            learning.remove(model, by=actor.user)
             return redirect("explanations", slug)
     return redirect(
         "job",
@@ -112,7 +112,7 @@ def rate(request: HttpRequest, slug: str) -> HttpResponse:
     form = RatingForm(request.POST or None, actor)
     if form.is_valid():
         with reporting_to(form):
-            return redirect(rating.start(project=actor.project, **form.cleaned_data))
+            return redirect(rating.start(project=actor.project, by=actor.user, **form.cleaned_data))
     return render(request, "lexicon/rate.html", {"actor": actor, "form": form})
 
 

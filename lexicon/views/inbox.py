@@ -5,7 +5,6 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation.models import Campaign
 from corpus.keys import plain
 from detection.discovery import scanning
 from detection.forms import ScanForm
@@ -47,27 +46,6 @@ def index(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "lexicon/inbox.html", context)
 
 
-def _apply(
-    actor: access.Actor, candidate: Candidate, action: str, form: str, known: str, campaign: Campaign | None
-) -> str:
-    editor = actor.user
-    if action == "accept":
-        return _("“%s” is now an entry.") % inbox.accept(editor=editor, candidate=candidate, form=form)
-    if action == "send" and campaign:
-        inbox.send(editor=editor, candidate=candidate, form=form, campaign=campaign)
-        return _("“%(form)s” went to %(campaign)s.") % {"form": form, "campaign": campaign}
-    if action == "merge":
-        into = inbox.merge(editor=editor, candidate=candidate, form=known)
-        return _("“%(form)s” is merged with “%(into)s”.") % {"form": candidate, "into": into}
-    if action == "reject":
-        inbox.reject(editor=editor, candidate=candidate)
-        return _("“%s” is rejected.") % candidate
-    if action == "restore":
-        inbox.restore(candidate)
-        return _("“%s” is back in the inbox.") % candidate
-    raise UserError(_("There is no running campaign to send it to."))
-
-
 @require_POST
 def answer(request: HttpRequest, slug: str, candidate_id: int) -> HttpResponse:
     actor = access.actor(request, slug, access.EDITORS)
@@ -78,7 +56,7 @@ def answer(request: HttpRequest, slug: str, candidate_id: int) -> HttpResponse:
     try:
         if not form.is_valid():
             raise UserError(_("That answer is incomplete, or its form is too long."))
-        messages.success(request, _apply(actor, candidate, **form.cleaned_data))
+        messages.success(request, inbox.answer(editor=actor.user, candidate=candidate, **form.cleaned_data))
     except UserError as error:
         messages.error(request, str(error))
     kept = {name: request.POST[name] for name in ("at", "campaign") if request.POST.get(name)}

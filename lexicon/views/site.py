@@ -13,6 +13,7 @@ from lexicon.explain.themes import CREDIT
 from lexicon.models import Entry, Lexicon
 from lexicon.views import listing
 from lexicon.views.evidence import page_of_lines
+from projects import rates
 from projects.errors import UserError
 
 
@@ -68,6 +69,8 @@ def lines(request: HttpRequest, slug: str, uid: str) -> HttpResponse:
 def read(request: HttpRequest, slug: str) -> HttpResponse:
     lexicon, text = access.public_lexicon(slug), request.POST.get("text", "").replace("\r\n", "\n").replace("\0", "")
     context: dict[str, Any] = {"lexicon": lexicon, "text": text, "limit": publication.MAX_TEXT}
+    if text:
+        rates.count(request, costly=True)
     try:
         context["paragraphs"] = paragraphs = publication.mark(lexicon, text) if text.strip() else []
         found = dict.fromkeys(word.entry for words in paragraphs for word in words)

@@ -12,7 +12,7 @@ from projects.paging import page_of
 
 def index(request: HttpRequest, slug: str) -> HttpResponse:
     actor = access.actor(request, slug, access.LEADS)
-    page = page_of(request, actor.project.jobs.filter(parent=None))
+    page = page_of(request, access.jobs(actor).filter(parent=None))
     return render(request, "projects/jobs.html", {"actor": actor, "page": page})
 
 
@@ -27,5 +27,6 @@ def detail(request: HttpRequest, slug: str, job_id: int) -> HttpResponse:
 
 @require_POST
 def cancel(request: HttpRequest, slug: str, job_id: int) -> HttpResponse:
-    jobs.cancel(access.job(access.actor(request, slug, access.EDITORS), job_id))
+    actor = access.actor(request, slug, access.EDITORS)
+    jobs.cancel(access.job(actor, job_id), by=actor.user)
     return redirect("job", slug, job_id)

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -8,16 +7,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from projects import access, teams
+from projects import access, leaving, logins, rates, teams
 from projects.forms import InvitationForm, RoleForm, SignUpForm, reporting_to
-from projects.models import Invitation, Role
+from projects.models import Role
+from projects.paging import page_of
 
 
 def members(request: HttpRequest, slug: str) -> HttpResponse:
     actor = access.actor(request, slug, access.LEADS)
-    form = InvitationForm(request.POST or None, instance=Invitation(project=actor.project))
+    form = InvitationForm(request.POST or None)
     if form.is_valid():
-        form.save()
+        teams.invite(lead=actor.user, project=actor.project, **form.cleaned_data)
         return redirect("people", slug)
     context = {
         "actor": actor,
@@ -25,7 +25,8 @@ def members(request: HttpRequest, slug: str) -> HttpResponse:
         "roles": Role.choices,
         "memberships": actor.project.memberships.select_related("user").order_by("user__username"),
         "invitations": teams.open_invitations().filter(project=actor.project).order_by("-pk"),
-        "site": settings.IDIOMINE_URL or request.build_absolute_uri("/").rstrip("/"),
+        "placeholders": page_of(request, actor.project.placeholders.order_by("anonymised", "placeholder_name")),
+        "site": logins.absolute(request, "/").rstrip("/"),
     }
     return render(request, "projects/people.html", context)
 
@@ -36,10 +37,10 @@ def change_member(request: HttpRequest, slug: str, membership_id: int) -> HttpRe
     membership = get_object_or_404(actor.project.memberships, pk=membership_id)
     form = RoleForm(request.POST)
     if "remove" in request.POST:
-        teams.change_role(membership, None)
+        teams.change_role(membership, None, by=actor.user)
         messages.success(request, _("%s has left the project. Their judgments stay.") % membership.user)
     elif form.is_valid():
-        teams.change_role(membership, Role(form.cleaned_data["role"]))
+        teams.change_role(membership, Role(form.cleaned_data["role"]), by=actor.user)
         messages.success(request, _("Saved."))
     return redirect("home") if membership.user == actor.user else redirect("people", slug)
 
@@ -47,7 +48,14 @@ def change_member(request: HttpRequest, slug: str, membership_id: int) -> HttpRe
 @require_POST
 def revoke(request: HttpRequest, slug: str, invitation_id: int) -> HttpResponse:
     actor = access.actor(request, slug, access.LEADS)
-    get_object_or_404(actor.project.invitations, pk=invitation_id).delete()
+    teams.revoke(lead=actor.user, invitation=get_object_or_404(actor.project.invitations, pk=invitation_id))
+    return redirect("people", slug)
+
+
+@require_POST
+def anonymise_placeholder(request: HttpRequest, slug: str, placeholder_id: int) -> HttpResponse:
+    actor = access.actor(request, slug, access.LEADS)
+    leaving.anonymise(by=actor.user, person=get_object_or_404(actor.project.placeholders, pk=placeholder_id))
     return redirect("people", slug)
 
 
@@ -61,6 +69,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         teams.accept(invitation, request.user)
         return redirect(invitation.project)
     form = SignUpForm(request.POST or None)
+    if form.is_bound:
+        rates.count(request, costly=True)
     if form.is_valid():
         with reporting_to(form), transaction.atomic():
             user = form.save()

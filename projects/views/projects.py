@@ -23,5 +23,5 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     form = ProjectForm(request.POST or None, instance=actor.project)
     if form.is_valid():
         messages.success(request, _("Saved."))
-        return redirect(form.save())
+        return redirect(teams.update_project(actor.project, by=actor.user, **form.cleaned_data))
     return render(request, "projects/settings.html", {"actor": actor, "form": form})

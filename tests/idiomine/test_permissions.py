@@ -1,163 +1,147 @@
-"""Every route, and who may use it. A route that is missing from the table fails the first test."""
+"""Every route of the pages and of the API, and who may use it. One that is missing fails the first test."""
 
 import re
 import uuid
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import transaction
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 
-from annotation import decisions, uploads
 from annotation.models import Annotator
-from annotation.releases import building
-from detection import detectors
-from detection.learning import control
-from detection.models import Doubt
-from lexicon import entries
-from lexicon.explain.strategies import Settings
-from lexicon.explanations import generating
-from projects import jobs, teams
-from projects.models import Role, User
+from projects.models import User
 from tests import build
-from tests.processes import ENCODER, GENERATOR
+from tests.idiomine.world import ANSWER, DRAFT, GOLD, ROUTES
 
-ROLES = ["outsider", "annotator", "reader", "editor", "lead"]
-ANYONE = "health login join site site-themes site-read site-entry site-lines"
-SIGNED_IN = "home project-new logout password"
 LEAST_ROLE = {
-    "annotator": "project",
+    "visitor": """health join site site-themes site-read site-entry site-lines api-docs api-schema account_login
+        account_inactive account_reset_password account_reset_password_done account_reset_password_from_key
+        account_reset_password_from_key_done socialaccount_login_cancelled
+        session_login session_sign_up dictionary_about dictionary_search dictionary_read published_list
+        published_retrieve published_lines""",
+    "outsider": """home project-new account account_logout account_change_password account_set_password
+        session_join session_me tokens_list projects_list projects_create""",
+    "annotator": "project projects_retrieve assignments_list",
     "reader": """texts campaigns campaign agreement agreement-lines unblind detectors detector lexicon entry search
         sentence candidates expressions expression measures comparison agreement-download releases release
         release-download learning guesses guessed-lines growth entry-history entry-lines themes lexicon-export
-        explanations-scores""",
+        explanations-scores
+        projects_models texts_list texts_retrieve sentences_retrieve search_concordance search_concordance_download
+        search_candidates search_candidates_download search_compare expressions_list expressions_retrieve
+        instances_list instances_retrieve campaigns_list campaigns_retrieve campaigns_unblind campaigns_progress
+        campaigns_habits annotators_list items_list items_retrieve items_disputes judgments_list reports_agreement
+        reports_agreement_download reports_agreement_items reports_comparison decisions_list releases_list
+        releases_retrieve releases_download releases_changes detectors_list detectors_retrieve detectors_held_out
+        guesses_list learning_state learning_served entries_list entries_retrieve entries_search entries_revisions
+        entries_summary entries_lines lexicon_configuration lexicon_export lexicon_growth_by_source
+        explanations_scores""",
     "editor": """disputes disputes-lines disputes-save disputes-context entry-new entry-edit job job-cancel doubts doubt
         inbox inbox-answer inbox-answered inbox-known entry-type entry-status entry-arrange entry-theme sorting
         sorting-lines sorting-save sorting-context lexicon-import explanations entry-explanations explanation run
-        explanations-tune""",
-    "lead": """project-settings people member invitation-revoke jobs upload upload-import-all
-        upload-preview campaign-new campaign-settings campaign-state campaign-add annotator-admit gold gold-lines
-        gold-save export detector-train detector-pre-annotate match expressions-add source-remove project-remove
-        campaign-from-ticked campaign-follow-up campaign-weigh schemes scheme scheme-new release-new
-        detector-upload detector-download detector-remove learning-accept publishing explanations-rate""",
+        explanations-tune
+        jobs_list jobs_retrieve jobs_cancel items_adjudicate items_reopen doubts_list doubts_find doubts_uphold
+        doubts_overturn discovery_list discovery_retrieve discovery_scan discovery_waiting discovery_lines
+        discovery_answer entries_create entries_update entries_destroy entries_ready entries_from_expression
+        entries_status entries_restore entries_proposed_examples entries_sort entries_split_sense entries_merge_senses
+        entries_merge lexicon_themes lexicon_suggest_themes lexicon_start_import explanations_list
+        explanations_retrieve explanations_create explanations_approve explanations_reject runs_list runs_retrieve
+        runs_create runs_resume tuned_list tuned_create tuned_destroy""",
+    "lead": """project-settings people member invitation-revoke jobs upload upload-import-all audit
+        placeholder-anonymise upload-preview campaign-new campaign-settings campaign-state campaign-add
+        annotator-admit gold gold-lines gold-save export detector-train detector-pre-annotate match expressions-add
+        source-remove project-remove campaign-from-ticked campaign-follow-up campaign-weigh schemes scheme scheme-new
+        release-new detector-upload detector-download detector-remove learning-accept publishing explanations-rate
+        projects_partial_update projects_stakes projects_remove members_list members_retrieve members_update
+        members_destroy placeholders_list placeholders_anonymise invitations_list invitations_create
+        invitations_destroy events_list uploads_list uploads_retrieve uploads_create uploads_destroy uploads_preview
+        uploads_start_import texts_from_list texts_stakes texts_remove expressions_match schemes_list schemes_retrieve
+        schemes_create schemes_update campaigns_create campaigns_partial_update campaigns_state campaigns_add
+        campaigns_follow_up campaigns_weigh annotators_admit items_make_gold items_unmake_gold datasets_export
+        releases_create detectors_create detectors_upload detectors_destroy detectors_download detectors_pre_annotate
+        learning_on learning_off learning_accept learning_take_back lexicon_publishing runs_rate""",
+    "superuser": """accounts account-change backup
+        site_backup accounts_list accounts_retrieve accounts_deactivate accounts_reactivate accounts_anonymise
+        accounts_reset_link""",
 }
-OWN_PART = "sheet sheet-lines sheet-save sheet-context sheet-skipped review review-lines"
-SECRET = "only-bor-wrote-this"
-
-
-def routes(resolver=None, inherited=()):
-    for each in (resolver or get_resolver()).url_patterns:
-        parameters = (*inherited, *each.pattern.regex.groupindex)
-        yield from routes(each, parameters) if isinstance(each, URLResolver) else [(each.name, parameters)]
-
-
-@pytest.fixture
-def world(project, lead):
-    build.import_rows(project, build.rows(17, label="idiomatic") + build.rows(3, label="literal"))
-    campaign, annotator, bor = build.campaign(project, ["annotator", "bor"])
-    build.work(bor, "vague", comment=SECRET)
-    build.member(project, "reader", Role.READER)
-    editor = build.member(project, "editor", Role.EDITOR)
-    teams.create_project(lead=User.objects.create_user("outsider"), name="Elsewhere")
-    expression, invitation = project.expressions.get(), project.invitations.create()
-    upload = SimpleUploadedFile("new.jsonl", build.as_lines(build.rows(1)).encode())
-    building.start(lead=lead, project=project, plan=building.Plan("1.0"))
-    detectors.train(lead=lead, project=project, model="majority", encoder="")
-    build.run_jobs()
-    control.turn_on(campaign, strategy="random", encoder=ENCODER, every=5, random_share=5, control_share=0)
-    entry = entries.create(editor=lead, expression=expression)
-    decision = decisions.current(project).first()
-    return {
-        "doubt_id": Doubt.objects.create(decision=decision, meaning=decision.meaning, confidence=0.9).pk,
-        "candidate_id": project.candidates.create(form="a b", variants=[], frequency=1, features={}, lines=[]).pk,
-        "release_id": project.releases.get().pk,
-        "scheme_id": campaign.scheme_id,
-        "sentence_id": expression.instances.first().sentence_id,
-        "imported_id": project.sources.get().pk,
-        "slug": project.slug,
-        "campaign_id": campaign.pk,
-        "annotator_id": bor.pk,
-        "item": build.served(annotator)[0],
-        "role": "gold",
-        "token": invitation.token,
-        "invitation_id": invitation.pk,
-        "membership_id": bor.user.memberships.get().pk,
-        "job_id": jobs.enqueue("none", project=project, user=editor, title="A job", parameters={}).pk,
-        "source_id": uploads.receive(lead=lead, project=project, upload=upload).pk,
-        "detector_id": project.detectors.get().pk,
-        "expression_id": expression.pk,
-        "entry_id": entry.pk,
-        "uid": entry.uid,
-        "instance": expression.instances.first().pk,
-        "explanation_id": entry.explanations.create(language="de", model_written=True, state="pending").pk,
-        "run_id": generating.start(editor=lead, project=project, model=GENERATOR, settings=Settings("de")).pk,
-    }
-
-
-def visit(client, name, world):
-    world = world | {"source_id": world["imported_id"]} if name == "source-remove" else world
-    address = reverse(name, kwargs={key: world[key] for key in dict(routes())[name]})
-    with transaction.atomic():
-        response = client.get(address)
-        if response.status_code == 405:
-            asked = [world["instance" if name.startswith("sorting") else "item"]] if name.endswith("context") else []
-            response = client.post(address, {"on_screen": asked}, content_type="application/json")
-        transaction.set_rollback(True)
-    return response
+ROLES = list(LEAST_ROLE)
+ONLY = {
+    # Those who have a part in the campaign.
+    ("annotator",): """sheet sheet-lines sheet-save sheet-context sheet-skipped review review-lines
+        assignments_retrieve assignments_next assignments_save assignments_judgments assignments_context
+        assignments_bring_back_skipped""",
+    # The token's owner.
+    ("lead",): "token-revoke tokens_destroy",
+    # Whoever leads any project.
+    ("outsider", "lead", "superuser"): "status session_status",
+    # Nobody, until the operator names a provider.
+    (): "openid_connect_login openid_connect_callback",
+}
+TABLE = [(name, ROLES[ROLES.index(least) :]) for least, names in LEAST_ROLE.items() for name in names.split()]
+TABLE += [(name, roles) for roles, names in ONLY.items() for name in names.split()]
+REVEALING = """agreement agreement-lines disputes disputes-lines export agreement-download release-download detector
+    doubts entry-lines sorting-lines
+    campaigns_habits items_list items_retrieve items_disputes items_adjudicate judgments_list decisions_list
+    reports_agreement reports_agreement_download reports_agreement_items reports_comparison datasets_export
+    releases_download releases_changes detectors_held_out doubts_list learning_served entries_lines"""
+OWN_TRANSACTION = ("backup", "site_backup")  # test_backup.py makes them
 
 
 def test_the_table_has_every_route():
-    listed = " ".join([ANYONE, SIGNED_IN, OWN_PART, *LEAST_ROLE.values()]).split()
-    assert sorted(listed) == sorted(name for name, _ in routes())
+    assert sorted(name for name, _roles in TABLE) == sorted(ROUTES)
 
 
-def test_a_visitor_is_asked_to_log_in(client, world):
-    for name, _ in routes():
-        response = visit(client, name, world)
-        assert response.get("Location", "").startswith("/login/?next=") != (name in ANYONE.split()), name
+def test_a_visitor_is_asked_to_log_in_and_sees_nothing_unpublished(client, world):
+    for name, roles in TABLE:
+        response = world.visit(client, name)
+        asked = response.status_code == 401 or response.get("Location", "").startswith("/login/?next=")
+        assert asked != ("visitor" in roles or not roles), name
+        assert not re.search(rf"{ANSWER}|{GOLD}|{DRAFT}|{world.draft.uid}", response.shown), name
+    for name in ("site-entry", "site-lines", "published_retrieve", "published_lines"):
+        assert world.visit(client, name).status_code == 200
+        assert world.visit(client, name, uid=world.draft.uid).status_code == 404
 
 
-@pytest.mark.parametrize("role", ROLES)
+@pytest.mark.parametrize("role", ROLES[1:])
 def test_each_role_reaches_its_routes_and_no_others(client, world, role):
     client.force_login(User.objects.get(username=role))
-    allowed = {
-        name: ROLES.index(role) >= ROLES.index(least) for least, names in LEAST_ROLE.items() for name in names.split()
-    }
-    for name, may in (allowed | dict.fromkeys(OWN_PART.split(), role == "annotator")).items():
-        response = visit(client, name, world)
-        assert response.status_code in ((200, 302, 400) if may else (404,)), name
-        if role in ("annotator", "outsider"):
-            assert not re.search(rf"{SECRET}|\bbor\b|\"answers\"", response.text), name
+    for name, roles in TABLE:
+        if role in roles and name in OWN_TRANSACTION:
+            continue
+        response = world.visit(client, name)
+        assert response.status_code in ((200, 201, 202, 204, 302, 400) if role in roles else (404,)), name
+        if role in ("outsider", "annotator"):
+            assert not re.search(rf"{ANSWER}|{DRAFT}|\bbor\b|\"answers\": ?{{\"reading\": ?\"vague", response.shown), name
+        if role not in ("lead", "superuser"):
+            assert GOLD not in response.shown, name
+
+
+def test_only_a_lead_reaches_a_gold_item(client, world):
+    for role, status in [("lead", 200), ("editor", 404), ("reader", 404)]:
+        client.force_login(User.objects.get(username=role))
+        assert world.visit(client, "items_retrieve", item_id=world.gold.pk).status_code == status
 
 
 def test_a_lead_cannot_reach_another_projects_objects_through_their_own(client, world):
     client.force_login(User.objects.get(username="outsider"))
-    for name, parameters in routes():
-        if "slug" in parameters and len(parameters) > 1:
-            assert visit(client, name, world | {"slug": "elsewhere"}).status_code == 404, name
+    for name, route in ROUTES.items():
+        if "slug" in route.parameters and len(route.parameters) > 1:
+            assert world.visit(client, name, slug="elsewhere").status_code == 404, name
+    by_id = "campaigns_create discovery_scan entries_from_expression entries_status explanations_create runs_rate"
+    for name in by_id.split():
+        assert "The project has none with the id" in world.visit(client, name, slug="elsewhere").json()["error"], name
 
 
 def test_a_lead_who_annotates_is_warned_before_any_answer_shows(client, world, lead):
-    part = Annotator.objects.create(campaign_id=world["campaign_id"], user=lead)
+    part = Annotator.objects.create(campaign=world.campaign, user=lead)
     client.force_login(lead)
-    for name in (
-        "agreement",
-        "agreement-lines",
-        "disputes",
-        "disputes-lines",
-        "export",
-        "agreement-download",
-        "release-download",
-        "detector",
-        "doubts",
-        "entry-lines",
-        "sorting-lines",
-    ):
-        assert "This page shows other people's answers" in visit(client, name, world).text, name
-    assert "100%" not in visit(client, "campaign", world).text
-    client.post(reverse("unblind", args=[world["slug"]]), {"part": part.pk})
-    assert "lead has been able to see" in visit(client, "agreement", world).text
-    assert SECRET not in visit(client, "sheet-lines", world).text
+    for name, route in ROUTES.items():
+        response = world.visit(client, name)
+        assert ANSWER not in response.shown, name
+        if name in REVEALING.split():
+            assert ('"code":"blind"' if route.method else "This page shows other people's answers") in response.shown, name
+    assert "100%" not in world.visit(client, "campaign").shown
+    client.post(reverse("unblind", args=[world.project.slug]), {"part": part.pk})
+    assert "lead has been able to see" in world.visit(client, "agreement").shown
+    assert ANSWER in world.visit(client, "judgments_list").shown
+    assert ANSWER not in world.visit(client, "sheet-lines").shown
 
 
 @pytest.mark.parametrize(
@@ -172,5 +156,5 @@ def test_a_lead_who_annotates_is_warned_before_any_answer_shows(client, world, l
 )
 def test_a_malformed_save_is_refused(client, world, body):
     client.force_login(User.objects.get(username="annotator"))
-    response = build.post_json(client, reverse("sheet-save", args=[world["slug"], world["campaign_id"]]), **body)
+    response = build.post_json(client, reverse("sheet-save", args=[world.project.slug, world.campaign.pk]), **body)
     assert response.status_code == 400 and response.json()["error"]

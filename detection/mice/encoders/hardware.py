@@ -25,6 +25,13 @@ def best_precision(device: torch.device) -> str:
     return "bf16" if has_bf16(device) else "fp32"
 
 
+def describe(device: torch.device) -> str:
+    if device.type == "cuda":
+        card = torch.cuda.get_device_properties(device)
+        return f"{card.name}, {card.total_memory / 2**30:.0f} GiB, {best_precision(device)}"
+    return f"CPU, threads: {torch.get_num_threads()}, {best_precision(device)}"
+
+
 class Batcher:
     """Runs batches of like length. Running out of memory halves their size, for good."""
 

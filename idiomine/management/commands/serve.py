@@ -31,6 +31,7 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="add a demo project, the first time")
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets colleagues in")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--no-workers", action="store_true", help="when they run elsewhere")
 
     def handle(self, *args: Any, **options: Any) -> None:
         host, port = _free_address(options["host"], options["port"]), options["port"]
@@ -41,7 +42,8 @@ class Command(BaseCommand):
         login = accounts.first_login()
         if options["demo"]:
             demo.create(accounts.first_superuser())
-        children = [supervisor.web_server(host, port, allowed), *map(supervisor.worker, Queue.values)]
+        queues = [] if options["no_workers"] else Queue.values
+        children = [supervisor.web_server(host, port, allowed), *map(supervisor.worker, queues)]
         try:
             for child in children:
                 child.keep_running()

@@ -1,5 +1,4 @@
-import os
-import socket
+import threading
 import warnings
 from argparse import ArgumentParser
 from typing import Any
@@ -7,8 +6,9 @@ from typing import Any
 from celery.exceptions import SecurityWarning
 
 from idiomine.celery import app
-from projects import jobs
+from projects import jobs, workers
 from projects.commands import Command as BaseCommand
+from projects.errors import UserError
 from projects.models import Queue
 
 
@@ -17,14 +17,22 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", action="append", choices=Queue.values, help="by default, every queue")
+        parser.add_argument("--check", action="store_true", help="only say whether a worker runs on this machine")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # Containers run as root. Celery's warning is about pickled messages, and ours hold one number in JSON.
+        if not options["check"]:
+            self._work(options["queue"] or Queue.values)
+        elif not workers.one_runs_here():
+            raise UserError("No worker on this machine has reported lately.")
+
+    def _work(self, queues: list[str]) -> None:
+        threading.Thread(target=workers.keep_reporting, args=(queues, _device(queues)), daemon=True).start()
+        # Containers often run as root. Celery's warning is about pickled messages, and ours hold one number in JSON.
         warnings.simplefilter("ignore", SecurityWarning)
         jobs.sweep()
         worker = app.Worker(
-            queues=options["queue"] or Queue.values,
-            hostname=f"{os.getpid()}@{socket.gethostname()}",
+            queues=queues,
+            hostname=workers.own_name(),
             pool="solo",  # torch hangs in a forked process
             quiet=True,
             loglevel="WARNING",
@@ -33,3 +41,11 @@ class Command(BaseCommand):
             without_heartbeat=True,
         )
         worker.start()
+
+
+def _device(queues: list[str]) -> str:
+    if Queue.ML not in queues:
+        return "CPU"
+    from detection.mice.encoders import hardware  # only this queue needs torch
+
+    return hardware.describe(hardware.device_named(""))

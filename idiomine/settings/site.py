@@ -1,9 +1,8 @@
-"""Settings come from the environment; docs/operating.md lists the variables."""
+"""Where state lives, which models are on offer, and how Django and Celery are put together."""
 
 import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import dj_database_url
 import django_stubs_ext
@@ -29,22 +28,11 @@ IDIOMINE_GENERATORS = [
     *_listed("IDIOMINE_GENERATORS", backend.DEFAULT_MODEL),
 ]
 IDIOMINE_TUNABLE = _listed("IDIOMINE_TUNABLE", "google-t5/t5-small,google/flan-t5-base,google/mt5-small")
-IDIOMINE_VECTOR_CACHE_MB = int(os.environ.get("IDIOMINE_VECTOR_CACHE_MB", "4096"))
-IDIOMINE_MAX_UPLOAD_MB = int(os.environ.get("IDIOMINE_MAX_UPLOAD_MB", "2048"))
+IDIOMINE_VECTOR_CACHE_MB = int(os.environ.get("IDIOMINE_VECTOR_CACHE_MB") or 4096)
 
 # The wheel keeps templates/ and static/ inside the package; a checkout keeps them beside it.
-_package = Path(__file__).parent
+_package = Path(__file__).parents[1]
 _assets = _package if (_package / "templates").is_dir() else _package.parent
-
-SECRET_KEY = os.environ.get("IDIOMINE_SECRET_KEY") or home.secret_key(IDIOMINE_HOME)
-DEBUG = False
-
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("IDIOMINE_ALLOWED_HOSTS", "").split()]
-if IDIOMINE_URL:
-    _public = urlsplit(IDIOMINE_URL)
-    ALLOWED_HOSTS.append(_public.hostname or "")
-    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 
 EMBEDDED_DATABASE = not os.environ.get("DATABASE_URL")
 _database: dict[str, Any] = {
@@ -58,6 +46,15 @@ if not EMBEDDED_DATABASE:
     _database = dict(dj_database_url.parse(os.environ["DATABASE_URL"]))
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    # Failed logins must be counted across processes. Other requests are too many to count in the database.
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "idiomine_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    },
+    "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}},
+}
 
 EMBEDDED_BROKER = not os.environ.get("CELERY_BROKER_URL")
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://localhost"  # conn_string below overrides the host
@@ -93,15 +90,26 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
+    "csp",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
     "projects.middleware.RequestLimits",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "projects.middleware.RequestRate",
     "projects.middleware.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -131,21 +139,17 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "projects.forms.Renderer"
 
-AUTH_USER_MODEL = "projects.User"
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
-]
-LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
-LOGIN_REDIRECT_URL = "home"
-
 LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True
-MEDIA_ROOT = IDIOMINE_HOME / "files"
+MEDIA_ROOT = Path(os.environ.get("IDIOMINE_FILES") or IDIOMINE_HOME / "files").expanduser().resolve()
+STORAGES = {
+    "default": {"BACKEND": "projects.storage.Storage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
 LOGGING = {
     "version": 1,

@@ -1,0 +1,80 @@
+"""Copies every table from one snapshot, and the files that it refers to, while people work."""
+
+import dataclasses
+import io
+import json
+import tempfile
+from contextlib import ExitStack
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.migrations.recorder import MigrationRecorder
+from django.http import FileResponse
+from django.utils import timezone
+from psycopg import sql
+
+from idiomine.backup import layout
+from projects.locks import Lock, held
+from projects.progress import Progress, silent
+
+TRANSIENT = {"django_session", "projects_worker"}
+
+
+def write(stream: IO[bytes], progress: Progress = silent) -> None:
+    tables = sorted(set(connection.introspection.django_table_names(only_existing=True)) - TRANSIENT)
+    with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive, ExitStack() as files:
+        files.enter_context(held(Lock.FILES, 0, wait=True))  # before the snapshot, so that none of its files can go
+        with transaction.atomic():
+            manifest = _snapshot(tables)
+            archive.writestr(layout.MANIFEST, json.dumps(dataclasses.asdict(manifest), indent=1))
+            _copy_files(archive, progress)
+            files.close()
+            for number, (table, columns) in enumerate(manifest.tables.items()):
+                progress("Copying the database", number, len(tables))
+                _copy_table(archive, table, columns)
+
+
+def _snapshot(tables: list[str]) -> layout.Manifest:
+    with connection.cursor() as cursor:
+        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        # Only a migration waits for this lock.
+        cursor.execute(f"LOCK {', '.join(map(connection.ops.quote_name, tables))} IN ACCESS SHARE MODE")
+        columns = {
+            table: [column.name for column in connection.introspection.get_table_description(cursor, table)]
+            for table in tables
+        }
+    applied = sorted(map(list, MigrationRecorder(connection).applied_migrations()))
+    return layout.Manifest(layout.FORMAT, timezone.now().isoformat(timespec="seconds"), applied, columns)
+
+
+def _copy_files(archive: ZipFile, progress: Progress) -> None:
+    root = settings.MEDIA_ROOT
+    paths = [path for folder in layout.FOLDERS for path in sorted((root / folder).rglob("*")) if path.is_file()]
+    for number, path in enumerate(paths):
+        progress("Copying the files", number, len(paths))
+        archive.write(path, f"{layout.FILES}/{path.relative_to(root).as_posix()}", ZIP_STORED)
+
+
+def _copy_table(archive: ZipFile, table: str, columns: list[str]) -> None:
+    statement = sql.SQL("COPY {} TO STDOUT").format(layout.listed(table, columns))
+    with (
+        archive.open(layout.member_of(table), "w", force_zip64=True) as member,
+        io.BufferedWriter(member, 2**20) as buffered,
+        connection.cursor() as cursor,
+        connection.wrap_database_errors,
+        cursor.copy(statement) as copy,
+    ):
+        for row in copy:
+            buffered.write(row)
+
+
+def download() -> FileResponse:
+    """Written whole before it is sent, so that a failure cannot pass for a short backup."""
+    with ExitStack() as stack:
+        stream = stack.enter_context(tempfile.TemporaryFile(dir=settings.IDIOMINE_HOME))
+        write(stream)
+        stream.seek(0)
+        stack.pop_all()  # the response closes it
+    return FileResponse(stream, as_attachment=True, filename=f"idiomine-{timezone.now():%Y-%m-%d-%H%M}.zip")

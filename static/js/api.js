@@ -1,0 +1,13 @@
+// Swagger UI, with the browser's own login for trying requests out.
+
+const { schema, csrf } = document.getElementById("api").dataset;
+SwaggerUIBundle({
+  url: schema,
+  dom_id: "#api",
+  validatorUrl: null,
+  docExpansion: "none",
+  defaultModelsExpandDepth: -1,
+  filter: true,
+  syntaxHighlight: false,
+  requestInterceptor: (request) => ({ ...request, headers: { ...request.headers, "X-CSRFToken": csrf } }),
+});
