@@ -85,7 +85,8 @@ def _load(cursor: CursorWrapper, archive: ZipFile, manifest: layout.Manifest, pr
     """Foreign keys are added afterwards: checking a whole table at once is far quicker than row by row."""
     cursor.execute(
         """SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname),
-                  format('ALTER TABLE %%s ADD CONSTRAINT %%I ', conrelid::regclass, conname) || pg_get_constraintdef(oid)
+                  format('ALTER TABLE %%s ADD CONSTRAINT %%I ', conrelid::regclass, conname)
+                      || pg_get_constraintdef(oid)
            FROM pg_constraint WHERE contype = 'f' AND conrelid::regclass::text = ANY(%s)""",
         [list(manifest.tables)],
     )

@@ -19,7 +19,9 @@ from projects.api.shapes import JobShape
 from projects.forms import SignUpForm
 from projects.models import Token, User, Worker
 
-Account = stored(User, "id username email is_active is_superuser anonymised last_login", "Account")
+Account = stored(
+    User, "id username is_active is_superuser anonymised last_login", "Account", email=Text(254, read_only=True)
+)
 TokenShape = stored(Token, "id name created_at used_at")
 NewToken = shape("NewToken", id=Whole(), token=Text(help_text="It is shown this once."))
 Login = shape("Login", username=Text(150), password=Text(4096, trim_whitespace=False), name=Text(100, default="API"))

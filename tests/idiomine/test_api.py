@@ -4,6 +4,7 @@ import uuid
 from pathlib import Path
 
 import pytest
+import requests
 import schemathesis
 from django.test import Client
 
@@ -14,10 +15,10 @@ from tests import build
 from tests.idiomine.world import IDIOMATIC, PASSWORD, ROUTES
 
 REFUSED = {
-    "learning_accept": "suggestions",
-    "tuned_create": "entries",
+    "learning_accept": "retrained",
+    "discovery_scan": "needs one of these models",
 }
-"""These need more than the test's project has, and say so."""
+"""These need a trained model, which the test's project lacks, and say so."""
 
 
 def api(user):
@@ -59,7 +60,11 @@ def test_every_operation_works_and_answers_as_the_schema_says(world, schema):
         else:
             assert str(response.status_code) in operation.definition.raw["responses"], (name, response.shown)
         if not response.streaming and response.content:
-            operation.validate_response(response)
+            headers = {key: [value] for key, value in response.items()}
+            sent = requests.Request(response.request["REQUEST_METHOD"], "http://testserver").prepare()
+            operation.validate_response(
+                schemathesis.Response(response.status_code, headers, response.content, sent, elapsed=0, verify=False)
+            )
 
 
 def test_saves_obey_the_overlap_the_scheme_and_one_judgment_a_person(project):
@@ -77,7 +82,9 @@ def test_saves_obey_the_overlap_the_scheme_and_one_judgment_a_person(project):
     assert save(ana, span=[99])["error"]
     assert not Judgment.objects.exists()
     once = str(uuid.uuid4())
-    assert not any(each["error"] for each in [save(ana, id=once), save(ana, id=once), save(ana, {"reading": "literal"})])
+    assert not any(
+        each["error"] for each in [save(ana, id=once), save(ana, id=once), save(ana, {"reading": "literal"})]
+    )
     assert list(Judgment.objects.order_by("pk").values_list("revision", "counted")) == [(1, False), (2, True)]
 
 

@@ -14,10 +14,10 @@ from tests.idiomine.world import ANSWER, DRAFT, GOLD, ROUTES
 LEAST_ROLE = {
     "visitor": """health join site site-themes site-read site-entry site-lines api-docs api-schema account_login
         account_inactive account_reset_password account_reset_password_done account_reset_password_from_key
-        account_reset_password_from_key_done socialaccount_login_cancelled
+        account_reset_password_from_key_done socialaccount_login_cancelled account_logout
         session_login session_sign_up dictionary_about dictionary_search dictionary_read published_list
         published_retrieve published_lines""",
-    "outsider": """home project-new account account_logout account_change_password account_set_password
+    "outsider": """home project-new account account_change_password account_set_password
         session_join session_me tokens_list projects_list projects_create""",
     "annotator": "project projects_retrieve assignments_list",
     "reader": """texts campaigns campaign agreement agreement-lines unblind detectors detector lexicon entry search
@@ -108,7 +108,9 @@ def test_each_role_reaches_its_routes_and_no_others(client, world, role):
         response = world.visit(client, name)
         assert response.status_code in ((200, 201, 202, 204, 302, 400) if role in roles else (404,)), name
         if role in ("outsider", "annotator"):
-            assert not re.search(rf"{ANSWER}|{DRAFT}|\bbor\b|\"answers\": ?{{\"reading\": ?\"vague", response.shown), name
+            assert not re.search(rf"{ANSWER}|{DRAFT}|\bbor\b|\"answers\": ?{{\"reading\": ?\"vague", response.shown), (
+                name
+            )
         if role not in ("lead", "superuser"):
             assert GOLD not in response.shown, name
 
@@ -136,7 +138,9 @@ def test_a_lead_who_annotates_is_warned_before_any_answer_shows(client, world, l
         response = world.visit(client, name)
         assert ANSWER not in response.shown, name
         if name in REVEALING.split():
-            assert ('"code":"blind"' if route.method else "This page shows other people's answers") in response.shown, name
+            assert ('"code":"blind"' if route.method else "This page shows other people's answers") in response.shown, (
+                name
+            )
     assert "100%" not in world.visit(client, "campaign").shown
     client.post(reverse("unblind", args=[world.project.slug]), {"part": part.pk})
     assert "lead has been able to see" in world.visit(client, "agreement").shown

@@ -123,22 +123,25 @@ class World:
         self.entry = project.entries.get()
         build.import_lexicon(project, f"headword,definition\nspill the beans,{DRAFT}\n")
         self.draft = project.entries.exclude(pk=self.entry.pk).get()
-        build.import_text(project, "hit the road\n", "list.txt", format="expressions")
+        build.import_rows(project, build.rows(1, ["hit the road"], label="idiomatic"))
         publication.configure(lead=lead, project=project, public=True)
         run = generating.start(editor=lead, project=project, model=GENERATOR, settings=Settings("de"))
         jobs.cancel(run.job)
         sense = self.entry.article.senses[0].id
         pending = self.entry.explanations.create(
-            sense=sense, language="de", text=DRAFT, model_written=True, state="pending", run=run
+            sense=sense, language="de", text=DRAFT, written=DRAFT, model_written=True, state="pending", run=run
         )
-        found = {"form": "a b", "language": "en", "variants": [], "frequency": 1, "features": {}, "lines": []}
+        found = {"form": "a b", "language": "en", "variants": [], "frequency": 1, "features": {}}
+        found["lines"] = [[self.ids["sentence_id"], [0, 1], 0.9]]
         self.ids |= {
             "entry_id": self.entry.pk,
             "uid": self.entry.uid,
             "run_id": run.pk,
             "explanation_id": pending.pk,
             "candidate_id": project.candidates.create(**found).pk,
-            "model_id": project.tuned_models.create(base=GENERATOR, archive="generators/none", examples=1, losses=[]).pk,
+            "model_id": project.tuned_models.create(
+                base=GENERATOR, archive="generators/none", examples=1, losses=[]
+            ).pk,
         }
 
     def bodies(self):
@@ -147,7 +150,10 @@ class World:
         first, second = (each.id for each in entry.article.senses)
         people, search = [ids["user_id"]], {"q": "break the ice"}
         scheme = {"name": "Another", "questions": to_json(self.campaign.scheme.questions)}
-        article = {"headword": "cut corners", "senses": [{"definition": "To skimp.", "examples": [{"text": "[[Cut]]."}]}]}
+        article = {
+            "headword": "cut corners",
+            "senses": [{"definition": "To skimp.", "examples": [{"text": "[[Cut]]."}]}],
+        }
         with self.project.detectors.get().archive.open() as archive:
             detector = io.BytesIO(archive.read())
         return {
@@ -160,7 +166,7 @@ class World:
             "members_update": {"role": "editor"},
             "uploads_create": {"file": _file("more.txt", "More text.")},
             "texts_from_list": {"forms": ["call it a day"]},
-            "texts_remove": {"judgments": 22},
+            "texts_remove": {"judgments": 21},
             **dict.fromkeys(["search_concordance", "search_concordance_download", "search_candidates"], search),
             **dict.fromkeys(["search_candidates_download", "entries_search", "dictionary_search"], search),
             "schemes_create": scheme,
