@@ -9,17 +9,27 @@ from functools import wraps
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
-from annotation.models import Annotator, Campaign, Item, Judgment
-from projects import access
+from annotation.models import Annotator, Campaign, Item, Judgment, Scheme
+from projects import access, rows
 from projects.access import Actor
 from projects.errors import UserError
 from projects.models import Role
 
 View = Callable[..., HttpResponseBase]
+_PART = rows.Columns(Annotator, "a", "uid campaign user")
+_CAMPAIGN = rows.Columns(
+    Campaign, "c", "project kind scheme suggestions unsure_calls_another gold_every random_share control_share"
+)
+_SCHEME = rows.Columns(Scheme, "s", "definition")
+OWN_PART = f"""SELECT {_PART}, {_CAMPAIGN}, {_SCHEME} FROM annotation_annotator a
+    JOIN annotation_campaign c ON c.id = a.campaign_id JOIN annotation_scheme s ON s.id = c.scheme_id
+    WHERE a.user_id = %s AND c.id = %s AND c.project_id = (
+        SELECT id FROM projects_project p WHERE slug = %s AND NOT removed
+            AND (%s OR (SELECT true FROM projects_membership WHERE project_id = p.id AND user_id = a.user_id)))"""
 
 
 def campaign(actor: Actor, campaign_id: int) -> Campaign:
@@ -30,9 +40,15 @@ def own_parts(actor: Actor) -> QuerySet[Annotator]:
     return Annotator.objects.select_related("campaign__scheme").filter(campaign__project=actor.project, user=actor.user)
 
 
-def own_part(request: HttpRequest, slug: str, campaign_id: int) -> tuple[Actor, Annotator]:
-    actor = access.actor(request, slug, access.MEMBERS)
-    return actor, get_object_or_404(own_parts(actor), campaign=campaign_id)
+def own_part(request: HttpRequest, slug: str, campaign_id: int) -> Annotator:
+    """One of `own_parts`, in a single query."""
+    user = access.user_of(request)
+    for row in map(iter, rows.run(OWN_PART, user.pk, campaign_id, slug, user.is_superuser)):
+        annotator = _PART.take(row)
+        annotator.campaign = _CAMPAIGN.take(row)
+        annotator.campaign.scheme = _SCHEME.take(row)
+        return annotator
+    raise Http404
 
 
 def own_judgments(annotator: Annotator) -> QuerySet[Judgment]:

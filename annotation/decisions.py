@@ -10,15 +10,19 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from annotation import queue
-from annotation.models import Campaign, Decision, Item, Judgment, Place, Reason
+from annotation.models import Campaign, Decision, Item, Place, Reason
 from corpus.formats.labels import NOT_THIS, Meaning
 from corpus.models import Source
+from projects import rows
 from projects.bulk import copy_rows
 from projects.models import Project
 
 T = TypeVar("T", bound=Hashable)
 Vote = tuple[dict[str, str], list[int] | None]
 BATCH = 5_000
+VOTES = "SELECT item_id, answers, span FROM annotation_judgment WHERE item_id = ANY(%s) AND counted"
+STANDING = f"""SELECT id, item_id, method, answers, span FROM annotation_decision
+    WHERE item_id = ANY(%s) AND rank = {Decision.Rank.AUTOMATIC}"""
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ def _verdict(campaign: Campaign, votes: Sequence[Vote]) -> Verdict | None:
 
 def write_verdicts(campaign: Campaign, verdicts: Mapping[int, Verdict], rank: Decision.Rank) -> None:
     main = campaign.scheme.main
-    rows = [
+    values = [
         (
             item,
             str(each.method),
@@ -68,8 +72,8 @@ def write_verdicts(campaign: Campaign, verdicts: Mapping[int, Verdict], rank: De
         )
         for item, each in verdicts.items()
     ]
-    if rows:
-        copy_rows(Decision, "item_id method rank answers meaning span", rows)
+    if values:
+        copy_rows(Decision, "item_id method rank answers meaning span", values)
 
 
 def settle(campaign: Campaign, items: Sequence[Item]) -> None:
@@ -79,14 +83,12 @@ def settle(campaign: Campaign, items: Sequence[Item]) -> None:
         item.pk for item in items if automatic and item.role == Item.Role.REGULAR and item.judged == item.needed
     ]
     votes: dict[int, list[Vote]] = defaultdict(list)
-    counted = Judgment.objects.filter(item__in=complete, counted=True)
-    for item, answers, span in counted.values_list("item", "answers", "span"):
-        votes[item].append((answers, span))
+    for item, answers, span in rows.run(VOTES, complete) if complete else ():
+        votes[item].append((json.loads(answers), span))
     verdicts = {item: verdict for item, given in votes.items() if (verdict := _verdict(campaign, given))}
-    standing = Decision.objects.filter(item__in=items, rank=Decision.Rank.AUTOMATIC)
     stale = []
-    for pk, item, *verdict_fields in standing.values_list("pk", "item", "method", "answers", "span"):
-        if verdicts.get(item) == Verdict(*verdict_fields):
+    for pk, item, method, answers, span in rows.run(STANDING, [item.pk for item in items]):
+        if verdicts.get(item) == Verdict(method, json.loads(answers), span):
             del verdicts[item]
         else:
             stale.append(pk)

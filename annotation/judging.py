@@ -1,5 +1,6 @@
 """Stores what annotators do on the sheet. A save is never dropped, and a repeat of one changes nothing."""
 
+import json
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,14 @@ from annotation import decisions, gold, queue, signals
 from annotation.answers import checked_answers, checked_span
 from annotation.models import Annotator, Campaign, Item, Judgment, Place
 from corpus.formats.labels import Meaning
+from projects import rows
 from projects.errors import UserError
+
+_PLACE = rows.Columns(Place, "p", "item state shown_probability")
+_ITEM = rows.Columns(Item, "i", "instance role needed taken judged")
+LANDED = "SELECT save_id, surplus FROM annotation_judgment WHERE save_id = ANY(%s)"
+PLACES = f"""SELECT {_PLACE}, {_ITEM} FROM annotation_place p JOIN annotation_item i ON i.id = p.item_id
+    WHERE p.annotator_id + 0 = %s AND p.item_id = ANY(%s)"""
 
 
 class Action(StrEnum):
@@ -48,12 +56,9 @@ class Receipt:
 def save(annotator: Annotator, saves: Sequence[Save]) -> list[Receipt]:
     """Apply the saves in order. One that is refused does not hold up the others."""
     campaign = annotator.campaign
-    queue.lock_campaign(campaign)
-    annotator.refresh_from_db(fields=["active", "qualification"])
-    queue.renew_lease(annotator)
-    landed = dict(Judgment.objects.filter(save_id__in=[each.id for each in saves]).values_list("save_id", "surplus"))
-    served = annotator.places.filter(item__in=[each.item for each in saves]).select_related("item")
-    places = {place.item_id: place for place in served}
+    queue.lock_for(annotator)
+    landed = dict(rows.run(LANDED, [each.id for each in saves]))
+    places = _places(annotator, [each.item for each in saves])
     receipts, changed = [], set()
     for each in saves:
         try:
@@ -74,6 +79,15 @@ def save(annotator: Annotator, saves: Sequence[Save]) -> list[Receipt]:
     return receipts
 
 
+def _places(annotator: Annotator, item_ids: list[int]) -> dict[int, Place]:
+    places = {}
+    for row in map(iter, rows.run(PLACES, annotator.pk, item_ids)):
+        place = _PLACE.take(row)
+        place.item = _ITEM.take(row)
+        places[place.item_id] = place
+    return places
+
+
 def _apply(annotator: Annotator, place: Place, save: Save) -> bool:
     """Returns whether the save is surplus."""
     campaign, item = annotator.campaign, place.item
@@ -88,24 +102,26 @@ def _apply(annotator: Annotator, place: Place, save: Save) -> bool:
     answers = checked_answers(campaign, save.answers) if answering else {}
     span = checked_span(item, save.span) if answering else None
     surplus = not _has_place(annotator, place)
-    earlier = Judgment.objects.filter(item=item, annotator=annotator)
     if not surplus:
         if place.state == Place.State.DONE:
-            earlier.filter(counted=True).update(counted=False)
+            Judgment.objects.filter(item=item, annotator=annotator, counted=True).update(counted=False)
         _move(annotator, place, Place.State.DONE if answering else Place.State.HELD, answers)
-    Judgment.objects.create(
-        save_id=save.id,
-        item=item,
-        annotator=annotator,
-        revision=earlier.count() + 1,
-        answers=answers,
-        span=span,
-        comment=unicodedata.normalize("NFC", save.comment),
-        counted=answering and not surplus,
-        surplus=surplus,
-        bulk=save.bulk,
-        shown_probability=place.shown_probability if save.saw_suggestion else None,
-        milliseconds=save.milliseconds,
+    judgment = {
+        "save_id": save.id,
+        "answers": json.dumps(answers),
+        "span": span,
+        "comment": unicodedata.normalize("NFC", save.comment),
+        "counted": answering and not surplus,
+        "surplus": surplus,
+        "bulk": save.bulk,
+        "shown_probability": place.shown_probability if save.saw_suggestion else None,
+        "milliseconds": save.milliseconds,
+    }
+    rows.run(
+        f"""INSERT INTO annotation_judgment (item_id, annotator_id, revision, {", ".join(judgment)})
+            SELECT %s, %s, count(*) + 1{", %s" * len(judgment)} FROM annotation_judgment
+            WHERE item_id = %s AND annotator_id + 0 = %s""",  # + 0 keeps the planner off the annotator's whole history
+        *(item.pk, annotator.pk, *judgment.values(), item.pk, annotator.pk),
     )
     return surplus
 
@@ -122,7 +138,7 @@ def _has_place(annotator: Annotator, place: Place) -> bool:
 def _move(annotator: Annotator, place: Place, state: Place.State, answers: Mapping[str, str]) -> None:
     item, before = place.item, place.state
     place.state = state
-    place.save(update_fields=["state"])
+    rows.run("UPDATE annotation_place SET state = %s WHERE id = %s", state.value, place.pk)
     if item.role != Item.Role.REGULAR:
         return
     item.taken += before in (Place.State.LAPSED, Place.State.SKIPPED)
@@ -130,7 +146,8 @@ def _move(annotator: Annotator, place: Place, state: Place.State, answers: Mappi
     if _calls_another(annotator.campaign, item, answers):
         item.needed += 1
         queue.renumber(annotator.campaign, [item.pk])
-    item.save(update_fields=["taken", "judged", "needed"])
+    counts = item.taken, item.judged, item.needed
+    rows.run("UPDATE annotation_item SET taken = %s, judged = %s, needed = %s WHERE id = %s", *counts, item.pk)
 
 
 def _calls_another(campaign: Campaign, item: Item, answers: Mapping[str, str]) -> bool:

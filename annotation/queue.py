@@ -10,11 +10,14 @@ from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from django.db import connection, transaction
-from django.db.models import Case, Exists, F, OuterRef, QuerySet, When
+from django.db.models import Case, Exists, F, Model, OuterRef, QuerySet, When
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotation import lottery
 from annotation.models import Annotator, Campaign, Item, Place, Reason
+from projects import rows
+from projects.errors import UserError
 from projects.locks import Lock, lock
 
 SHEET = 25
@@ -27,7 +30,23 @@ LEASE = timedelta(minutes=30)
 def lock_campaign(campaign: Campaign) -> None:
     """Take the campaign's lock until the transaction ends, and read what may have changed while waiting for it."""
     lock(Lock.CAMPAIGN, campaign.pk)
-    campaign.refresh_from_db(fields=["state", "overlap", "policy", "last_sequence", "active", "random_credit"])
+    names = "state, overlap, policy, last_sequence, active, random_credit"
+    _assign(campaign, names, rows.run(f"SELECT {names} FROM annotation_campaign WHERE id = %s", campaign.pk))
+
+
+def lock_for(annotator: Annotator) -> None:
+    """The same, for a change that an annotator makes. It renews their lease."""
+    lock_campaign(annotator.campaign)
+    names = "active, cursor, served, qualification"
+    renewal = f"UPDATE annotation_annotator SET lease_until = %s WHERE id = %s RETURNING {names}"
+    _assign(annotator, names, rows.run(renewal, timezone.now() + LEASE, annotator.pk))
+
+
+def _assign(row: Model, names: str, found: Sequence[tuple[object, ...]]) -> None:
+    if not found:
+        raise UserError(_("This campaign has been removed."))
+    for name, value in zip(names.split(", "), found[0], strict=True):
+        setattr(row, name, value)
 
 
 def renumber(campaign: Campaign, item_ids: Sequence[int], *, taken: int = 0) -> None:
@@ -55,11 +74,6 @@ def give_up(campaign: Campaign, places: QuerySet[Place], state: Place.State) -> 
 def release(campaign: Campaign, annotator: Annotator) -> None:
     give_up(campaign, annotator.places.all(), Place.State.LAPSED)
     Annotator.objects.filter(pk=annotator.pk).update(lease_until=None)
-
-
-def renew_lease(annotator: Annotator) -> None:
-    annotator.lease_until = timezone.now() + LEASE
-    annotator.save(update_fields=["lease_until"])
 
 
 def _new_to(annotator: Annotator, items: QuerySet[Item]) -> QuerySet[Item]:
@@ -91,13 +105,11 @@ def is_qualifying(annotator: Annotator) -> bool:
 def next_places(annotator: Annotator, on_screen: Collection[int] = ()) -> list[Place]:
     """The next sheet: what the annotator holds but does not have on screen, topped up from the queue."""
     campaign = annotator.campaign
-    lock_campaign(campaign)
-    annotator.refresh_from_db(fields=["active", "cursor", "served", "qualification"])
+    lock_for(annotator)
     if campaign.state != Campaign.State.OPEN or not annotator.active:
         return []
     if annotator.qualification == Annotator.Qualification.FAILED:
         return []
-    renew_lease(annotator)
     for absent in campaign.annotators.filter(lease_until__lt=timezone.now()):
         release(campaign, absent)
 

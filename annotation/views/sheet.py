@@ -13,11 +13,14 @@ from annotation import access, judging, queue, standing, suggestions
 from annotation.forms.saves import read_posted
 from annotation.models import Annotator, Campaign, Item, Place
 from annotation.views import protocol
+from projects.access import MEMBERS
+from projects.access import actor as actor_in
 
 
 @ensure_csrf_cookie
 def page(request: HttpRequest, slug: str, campaign_id: int, mode: str) -> HttpResponse:
-    actor, annotator = access.own_part(request, slug, campaign_id)
+    actor = actor_in(request, slug, MEMBERS)
+    annotator = get_object_or_404(access.own_parts(actor), campaign=campaign_id)
     routes = {
         "lines": "sheet-lines" if mode == "annotate" else "review-lines",
         "save": "sheet-save",
@@ -40,7 +43,7 @@ def _with_suggestions(campaign: Campaign, places: list[Place], lines: list[dict[
 
 @require_POST
 def lines(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
-    annotator = access.own_part(request, slug, campaign_id)[1]
+    annotator = access.own_part(request, slug, campaign_id)
     posted = read_posted(request, str(annotator.uid))
     places = queue.next_places(annotator, posted.on_screen)
     served = _with_suggestions(annotator.campaign, places, [protocol.line(place.item) for place in places])
@@ -66,7 +69,7 @@ def lines(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
 
 @require_POST
 def review_lines(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
-    annotator = access.own_part(request, slug, campaign_id)[1]
+    annotator = access.own_part(request, slug, campaign_id)
     posted = read_posted(request, str(annotator.uid))
     own = access.own_judgments(annotator)
     if label := request.GET.get("label"):
@@ -83,17 +86,17 @@ def review_lines(request: HttpRequest, slug: str, campaign_id: int) -> JsonRespo
 
 @require_POST
 def save(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
-    annotator = access.own_part(request, slug, campaign_id)[1]
+    annotator = access.own_part(request, slug, campaign_id)
     return protocol.receipts(judging.save(annotator, read_posted(request, str(annotator.uid)).saves))
 
 
 @require_POST
 def context(request: HttpRequest, slug: str, campaign_id: int) -> JsonResponse:
-    annotator = access.own_part(request, slug, campaign_id)[1]
+    annotator = access.own_part(request, slug, campaign_id)
     return protocol.context(get_object_or_404(annotator.places, item__in=read_posted(request).on_screen[:1]).item)
 
 
 @require_POST
 def bring_back_skipped(request: HttpRequest, slug: str, campaign_id: int) -> HttpResponse:
-    queue.bring_back_skipped(access.own_part(request, slug, campaign_id)[1])
+    queue.bring_back_skipped(access.own_part(request, slug, campaign_id))
     return redirect("sheet", slug, campaign_id)

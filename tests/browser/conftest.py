@@ -6,11 +6,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import build
-from tests.browser.steps import PASSWORD, log_in
+from tests.browser.steps import PASSWORD, QUIET, log_in
 from tests.conftest import lacking
 from tests.processes import Site
 
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
 SET_UP = """
 import json
 from tests import build
@@ -43,7 +42,7 @@ def visitor(server):
         lacking("Chromium is not installed")
     errors = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET.split())
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
 
         def visitor(name=None, **options):
             context = browser.new_context(base_url=server.url, **options)

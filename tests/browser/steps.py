@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 PASSWORD = "a long phrase 7"
+QUIET = [f"--disable-{name}" for name in ("background-networking", "component-update", "sync", "quic")]
 
 
 def click(page, name):

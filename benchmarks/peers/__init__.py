@@ -1,0 +1,1 @@
+"""Idiomine beside Label Studio and Potato, on the same lines with two annotators."""

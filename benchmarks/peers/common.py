@@ -1,0 +1,60 @@
+import os
+import signal
+import socket
+import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+
+import psutil
+import requests
+
+from benchmarks.serving import cost, lines
+from tests.processes import wait_for
+
+JUDGMENTS = 200
+
+
+def texts() -> list[dict[str, str]]:
+    return [{"id": row["id"], "text": " ".join(row["tokens"]), "expression": row["expression"]} for row in lines()]
+
+
+def session() -> requests.Session:
+    client = requests.Session()
+    client.trust_env = False
+    client.hooks["response"].append(lambda response, **_options: response.raise_for_status())
+    return client
+
+
+@contextmanager
+def listening(command: Sequence[object], port: int, folder: Path, **environment: str) -> Iterator[psutil.Process]:
+    def answers() -> bool:
+        if process.poll() is not None:
+            raise SystemExit((folder / "log").read_text()[-2000:])
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with (folder / "log").open("w") as log:
+        given = {"PATH": os.defpath, "HOME": str(folder), **environment}
+        process = subprocess.Popen(
+            list(map(str, command)), cwd=folder, env=given, stdout=log, stderr=log, start_new_session=True
+        )
+    try:
+        wait_for(answers, 600)
+        yield psutil.Process(process.pid)
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def judgment_cost(annotators: Sequence[Callable[[], None]], *roots: psutil.Process) -> float:
+    """In CPU milliseconds. They take turns."""
+
+    def judge(times: int) -> None:
+        for annotator in islice(cycle(annotators), times):
+            annotator()
+
+    judge(20)
+    return 1000 * cost(lambda: judge(JUDGMENTS), *roots) / JUDGMENTS

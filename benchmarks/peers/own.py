@@ -1,0 +1,68 @@
+import shutil
+import statistics
+from functools import partial
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.common import installation
+from benchmarks.serving import LINES, Annotator, Server, serving, write_lines
+from tests.browser.steps import QUIET
+
+KEYS = 200
+STOPWATCH = """
+window.delays = [];
+addEventListener("keydown", ({ timeStamp }) => {
+  const line = () => document.querySelector('.line[aria-current="true"]'), before = line();
+  const painted = () => setTimeout(() => delays.push(performance.now() - timeStamp));
+  const look = () => (line() && line() !== before ? painted() : requestAnimationFrame(look));
+  requestAnimationFrame(look);
+}, true);
+"""
+
+
+def in_the_browser(server: Server, annotator: Annotator) -> dict[str, float]:
+    """From the key's own timestamp until the frame with the next line has been painted."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        page, scripts = browser.new_page(), []
+        page.context.add_cookies([{"name": "sessionid", "value": annotator.session, "url": server.site.url}])
+        page.on("response", lambda each: scripts.append(each) if each.request.resource_type == "script" else None)
+        page.add_init_script(STOPWATCH)
+        page.goto(f"{server.site.url}{annotator.address}sheet/")
+        page.locator('.line[aria-current="true"]').wait_for()
+        for _key in range(KEYS):
+            page.keyboard.press("1")
+            page.wait_for_timeout(200)
+        delays, size = page.evaluate("delays"), sum(len(each.body()) for each in scripts)
+    assert len(delays) == KEYS
+    return {
+        "key to next line, median ms": statistics.median(delays),
+        "key to next line, p95 ms": statistics.quantiles(delays, n=20)[-1],
+        "JavaScript, KB": size / 1000,
+    }
+
+
+def judge_until(count: int, annotators: list[Annotator]) -> None:
+    from annotation.models import Judgment
+
+    while Judgment.objects.count() < count:
+        for annotator in annotators * 10:
+            annotator.judge(25)
+
+
+def measure() -> dict[str, float]:
+    with installation() as home, serving(home) as server:
+        slug = server.project("Timed", annotators=2)
+        figures = {"import, CPU s": server.cost(partial(server.bring, slug, write_lines(home / "lines.jsonl")))}
+        annotators = server.annotators(slug)
+        figures |= in_the_browser(server, annotators[0])
+        figures["a judgment and the next line, CPU ms"] = server.judgment_cost(annotators)
+        judge_until(LINES, annotators)
+        figures["the same when half done, CPU ms"] = server.judgment_cost(annotators)
+        judge_until(2 * LINES, annotators)
+
+        def export() -> None:
+            text = server.call("GET", f"projects/{slug}/export", params={"format": "judgments"}).text
+            assert text.count("\n") > 2 * LINES
+
+        return figures | {"CSV export, CPU s": server.cost(export)}
