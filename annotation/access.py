@@ -43,7 +43,8 @@ def own_parts(actor: Actor) -> QuerySet[Annotator]:
 def own_part(request: HttpRequest, slug: str, campaign_id: int) -> Annotator:
     """One of `own_parts`, in a single query."""
     user = access.user_of(request)
-    for row in map(iter, rows.run(OWN_PART, user.pk, campaign_id, slug, user.is_superuser)):
+    [found] = rows.run((OWN_PART, user.pk, campaign_id, slug, user.is_superuser))
+    for row in map(iter, found):
         annotator = _PART.take(row)
         annotator.campaign = _CAMPAIGN.take(row)
         annotator.campaign.scheme = _SCHEME.take(row)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from annotation import queue
+from annotation import queue, sql
 from annotation.models import Campaign, Decision, Item, Place, Reason
 from corpus.formats.labels import NOT_THIS, Meaning
 from corpus.models import Source
@@ -20,9 +20,6 @@ from projects.models import Project
 T = TypeVar("T", bound=Hashable)
 Vote = tuple[dict[str, str], list[int] | None]
 BATCH = 5_000
-VOTES = "SELECT item_id, answers, span FROM annotation_judgment WHERE item_id = ANY(%s) AND counted"
-STANDING = f"""SELECT id, item_id, method, answers, span FROM annotation_decision
-    WHERE item_id = ANY(%s) AND rank = {Decision.Rank.AUTOMATIC}"""
 
 
 @dataclass(frozen=True)
@@ -83,11 +80,12 @@ def settle(campaign: Campaign, items: Sequence[Item]) -> None:
         item.pk for item in items if automatic and item.role == Item.Role.REGULAR and item.judged == item.needed
     ]
     votes: dict[int, list[Vote]] = defaultdict(list)
-    for item, answers, span in rows.run(VOTES, complete) if complete else ():
+    counted, standing = rows.run((sql.VOTES, complete), (sql.STANDING, [item.pk for item in items]))
+    for item, answers, span in counted:
         votes[item].append((json.loads(answers), span))
     verdicts = {item: verdict for item, given in votes.items() if (verdict := _verdict(campaign, given))}
     stale = []
-    for pk, item, method, answers, span in rows.run(STANDING, [item.pk for item in items]):
+    for pk, item, method, answers, span in standing:
         if verdicts.get(item) == Verdict(method, json.loads(answers), span):
             del verdicts[item]
         else:

@@ -10,18 +10,12 @@ from uuid import UUID
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation import decisions, gold, queue, signals
+from annotation import decisions, gold, queue, signals, sql
 from annotation.answers import checked_answers, checked_span
-from annotation.models import Annotator, Campaign, Item, Judgment, Place
+from annotation.models import Annotator, Campaign, Item, Place
 from corpus.formats.labels import Meaning
 from projects import rows
 from projects.errors import UserError
-
-_PLACE = rows.Columns(Place, "p", "item state shown_probability")
-_ITEM = rows.Columns(Item, "i", "instance role needed taken judged")
-LANDED = "SELECT save_id, surplus FROM annotation_judgment WHERE save_id = ANY(%s)"
-PLACES = f"""SELECT {_PLACE}, {_ITEM} FROM annotation_place p JOIN annotation_item i ON i.id = p.item_id
-    WHERE p.annotator_id + 0 = %s AND p.item_id = ANY(%s)"""
 
 
 class Action(StrEnum):
@@ -56,9 +50,10 @@ class Receipt:
 def save(annotator: Annotator, saves: Sequence[Save]) -> list[Receipt]:
     """Apply the saves in order. One that is refused does not hold up the others."""
     campaign = annotator.campaign
-    queue.lock_for(annotator)
-    landed = dict(rows.run(LANDED, [each.id for each in saves]))
-    places = _places(annotator, [each.item for each in saves])
+    earlier, served = queue.lock_for(
+        annotator, (sql.LANDED, [each.id for each in saves]), (sql.PLACES, annotator.pk, [each.item for each in saves])
+    )
+    landed, places = dict(earlier), _by_item(served)
     receipts, changed = [], set()
     for each in saves:
         try:
@@ -79,11 +74,11 @@ def save(annotator: Annotator, saves: Sequence[Save]) -> list[Receipt]:
     return receipts
 
 
-def _places(annotator: Annotator, item_ids: list[int]) -> dict[int, Place]:
+def _by_item(served: rows.Rows) -> dict[int, Place]:
     places = {}
-    for row in map(iter, rows.run(PLACES, annotator.pk, item_ids)):
-        place = _PLACE.take(row)
-        place.item = _ITEM.take(row)
+    for row in map(iter, served):
+        place = sql.SAVED_PLACE.take(row)
+        place.item = sql.SAVED_ITEM.take(row)
         places[place.item_id] = place
     return places
 
@@ -102,27 +97,11 @@ def _apply(annotator: Annotator, place: Place, save: Save) -> bool:
     answers = checked_answers(campaign, save.answers) if answering else {}
     span = checked_span(item, save.span) if answering else None
     surplus = not _has_place(annotator, place)
-    if not surplus:
-        if place.state == Place.State.DONE:
-            Judgment.objects.filter(item=item, annotator=annotator, counted=True).update(counted=False)
-        _move(annotator, place, Place.State.DONE if answering else Place.State.HELD, answers)
-    judgment = {
-        "save_id": save.id,
-        "answers": json.dumps(answers),
-        "span": span,
-        "comment": unicodedata.normalize("NFC", save.comment),
-        "counted": answering and not surplus,
-        "surplus": surplus,
-        "bulk": save.bulk,
-        "shown_probability": place.shown_probability if save.saw_suggestion else None,
-        "milliseconds": save.milliseconds,
-    }
-    rows.run(
-        f"""INSERT INTO annotation_judgment (item_id, annotator_id, revision, {", ".join(judgment)})
-            SELECT %s, %s, count(*) + 1{", %s" * len(judgment)} FROM annotation_judgment
-            WHERE item_id = %s AND annotator_id + 0 = %s""",  # + 0 keeps the planner off the annotator's whole history
-        *(item.pk, annotator.pk, *judgment.values(), item.pk, annotator.pk),
-    )
+    moves = [] if surplus else _move(annotator, place, Place.State.DONE if answering else Place.State.HELD, answers)
+    given = save.id, json.dumps(answers), span, unicodedata.normalize("NFC", save.comment), save.bulk, save.milliseconds
+    shown = place.shown_probability if save.saw_suggestion else None
+    own = item.pk, annotator.pk
+    rows.run(*moves, (sql.REVISION, *given, shown, answering and not surplus, surplus, *own, *own))
     return surplus
 
 
@@ -135,19 +114,21 @@ def _has_place(annotator: Annotator, place: Place) -> bool:
     return place.state in (Place.State.HELD, Place.State.DONE) or place.item.taken < place.item.needed
 
 
-def _move(annotator: Annotator, place: Place, state: Place.State, answers: Mapping[str, str]) -> None:
+def _move(annotator: Annotator, place: Place, state: Place.State, answers: Mapping[str, str]) -> list[rows.Statement]:
+    """Change the place and its item, and return the statements that store that."""
     item, before = place.item, place.state
     place.state = state
-    rows.run("UPDATE annotation_place SET state = %s WHERE id = %s", state.value, place.pk)
+    moves: list[rows.Statement] = [("UPDATE annotation_place SET state = %s WHERE id = %s", state.value, place.pk)]
+    if before == Place.State.DONE:
+        moves.append((sql.RETIRING, item.pk, annotator.pk))
     if item.role != Item.Role.REGULAR:
-        return
+        return moves
     item.taken += before in (Place.State.LAPSED, Place.State.SKIPPED)
     item.judged += (state == Place.State.DONE) - (before == Place.State.DONE)
     if _calls_another(annotator.campaign, item, answers):
         item.needed += 1
         queue.renumber(annotator.campaign, [item.pk])
-    counts = item.taken, item.judged, item.needed
-    rows.run("UPDATE annotation_item SET taken = %s, judged = %s, needed = %s WHERE id = %s", *counts, item.pk)
+    return [*moves, (sql.COUNTING, item.taken, item.judged, item.needed, item.pk)]
 
 
 def _calls_another(campaign: Campaign, item: Item, answers: Mapping[str, str]) -> bool:

@@ -6,6 +6,8 @@ from enum import IntEnum
 
 from django.db import connection
 
+from projects import rows
+
 
 class Lock(IntEnum):
     SCHEMA = 1
@@ -18,15 +20,21 @@ class Lock(IntEnum):
     FILES = 8
 
 
+def _statement(function: str, kind: Lock, key: int) -> rows.Statement:
+    return f"SELECT {function}(%s::bigint)", kind << 56 | key
+
+
 def _call(function: str, kind: Lock, key: int) -> object:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s::bigint)", [kind << 56 | key])
-        return cursor.fetchone()[0]
+    return rows.run(_statement(function, kind, key))[0][0][0]
+
+
+def locking(kind: Lock, key: int) -> rows.Statement:
+    """Waits for the lock, and holds it until the transaction ends."""
+    return _statement("pg_advisory_xact_lock", kind, key)
 
 
 def lock(kind: Lock, key: int) -> None:
-    """Wait for the lock, and hold it until the transaction ends."""
-    _call("pg_advisory_xact_lock", kind, key)
+    rows.run(locking(kind, key))
 
 
 @contextmanager

@@ -1,31 +1,32 @@
 """Plain SQL for the requests that come with every key press, where building a query costs more than running it."""
 
 import json
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
 
 from django.db import connection
-from django.db.models import Field, JSONField, Model
+from django.db.models import JSONField, Model
 
 M = TypeVar("M", bound=Model)
+Statement = tuple[str, *tuple[object, ...]]
+"""SQL, followed by its parameters."""
+Rows = list[tuple[Any, ...]]
 
 
-def run(statement: str, *parameters: object) -> list[tuple[Any, ...]]:
+def run(*statements: Statement) -> list[Rows]:
+    """Each one's rows, in one round trip. They run in order, and each sees what has been committed when it starts."""
     with connection.cursor() as cursor:
-        cursor.execute(statement, parameters)
-        return cursor.fetchall() if cursor.description else []
+        cursor.execute(";".join(each[0] for each in statements), [value for each in statements for value in each[1:]])
+        return [result.fetchall() if result.rownumber is not None else [] for result in cursor.results()]
 
 
 class Columns(Generic[M]):
     """Some of a table's columns, written into a SELECT and read from its result. The others load on first use."""
 
-    def __init__(self, model: type[M], alias: str, names: str) -> None:
-        self.model, self.alias, self.names = model, alias, {"id", *names.split()}
-
-    @cached_property
-    def fields(self) -> Sequence["Field[Any, Any]"]:
-        return [each for each in self.model._meta.concrete_fields if each.name in self.names]
+    def __init__(self, model: type[M], alias: str, names: str = "") -> None:
+        """Without names, all of them."""
+        self.model, self.alias = model, alias
+        self.fields = [f for f in model._meta.concrete_fields if f.primary_key or not names or f.name in names.split()]
 
     def __str__(self) -> str:
         return ", ".join(f'{self.alias}."{each.column}"' for each in self.fields)

@@ -6,14 +6,19 @@ import signal
 import socket
 import subprocess
 import sys
+import sysconfig
 import time
+import venv
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import psycopg
 
 from idiomine.home import runtime_folder
 
+ROOT = Path(__file__).parents[1]
+PROGRAM = Path(sys.executable).with_name("idiomine")
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 GENERATOR = "google/flan-t5-small"
 
@@ -29,6 +34,22 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline, "it did not happen in time"
         time.sleep(0.05)
     return result
+
+
+def install_wheel(folder):
+    """Into an environment of its own, which borrows the dependencies but cannot see the checkout."""
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    venv.create(folder / "venv", symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "venv", "install", "--no-deps", "--no-index", "--quiet"]
+    subprocess.run([*pip, *folder.glob("*.whl")], check=True)
+    next(folder.glob("venv/lib/*/site-packages")).joinpath("borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return folder / "venv/bin/idiomine"
+
+
+def start_redis(port):
+    return subprocess.Popen(
+        ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""], stdout=subprocess.DEVNULL
+    )
 
 
 class Site:
@@ -51,19 +72,18 @@ class Site:
     def python(self, code):
         return self.run("shell", "-v0", "-c", code).stdout.strip()
 
-    def serve(self, *arguments):
-        command = [sys.executable, "-m", "idiomine", "serve", "--port", str(self.port), *arguments]
+    def serve(self, *arguments, program=PROGRAM):
+        command = [program, "serve", "--port", str(self.port), *arguments]
         with self.log.open("w") as log:
-            self.server = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
+            self.server = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log, cwd=self.home.parent)
         wait_for(lambda: "Ctrl-C" in self.log.read_text() or self.server.poll() is not None)
         assert self.server.poll() is None, self.log.read_text()
         if printed := re.search(r"Password: (\S+)", self.log.read_text()):
             self.password = printed[1]
 
     @contextmanager
-    def worker(self, queue):
-        command = [sys.executable, "-m", "idiomine", "worker", "--queue", queue]
-        with subprocess.Popen(command, env=self.environment, stdout=subprocess.DEVNULL) as process:
+    def running(self, *arguments):
+        with subprocess.Popen([PROGRAM, *arguments], env=self.environment, stdout=subprocess.DEVNULL) as process:
             try:
                 yield
             finally:
@@ -74,6 +94,8 @@ class Site:
         return [child for child in children if child.status() != "zombie" and set(words) <= set(child.cmdline())]
 
     def connect(self):
+        if url := self.environment.get("DATABASE_URL"):
+            return psycopg.connect(url, autocommit=True)
         host = str(runtime_folder(self.home.resolve()) / "socket")
         return psycopg.connect(host=host, port=5432, user="idiomine", dbname="postgres", autocommit=True)
 

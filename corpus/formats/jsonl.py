@@ -27,15 +27,23 @@ def recognise(file: InputFile) -> bool:
     return any(re.match(r'\s*\[?\s*\{\s*"|\s*\[?\s*\{$', line) for line in file.head[:5])
 
 
+def _finite(spelling: str | float) -> float:
+    if not math.isfinite(number := float(spelling)):
+        raise ValueError("a number is too large")
+    return number
+
+
 def read_objects(file: InputFile) -> Iterator[tuple[int, dict[str, Any]]]:
+    decode = json.JSONDecoder(parse_float=_finite, parse_constant=lambda _: None).decode
     for number, line in file.lines():
         if not line.strip():
             continue
         try:
-            value = json.loads(line, parse_constant=lambda _: None)
+            value, escaped = decode(line), "\\u" in line
             if not isinstance(value, dict):
                 raise ValueError('each line must be one JSON object, such as {"tokens": ["Hello"]}')
-            yield number, checked(value, 0, escaped="\\u" in line)
+            plain = not escaped and line.count("[") + line.count("{") < MAX_DEPTH
+            yield number, value if plain else checked(value, 0, escaped=escaped)
         except json.JSONDecodeError as error:
             cause = f"this is not JSON ({error.msg.removesuffix(' at')} at character {error.colno})"
             raise file.error(number, f"{cause}. The format is one whole object a line") from error
@@ -58,14 +66,12 @@ def checked(value: Any, depth: int, *, escaped: bool) -> Any:
     if isinstance(value, dict):
         pairs = value.items()
         return {checked(key, depth, escaped=escaped): checked(each, depth + 1, escaped=escaped) for key, each in pairs}
-    if isinstance(value, float) and not math.isfinite(value):
-        raise ValueError("a number is too large")
-    return value
+    return _finite(value) if isinstance(value, float) else value
 
 
 def words(row: Mapping[str, Any], key: str) -> list[str]:
     value = row.get(key)
-    if not isinstance(value, list) or not all(isinstance(word, str) for word in value):
+    if not isinstance(value, list) or not {str}.issuperset(map(type, value)):
         raise ValueError(f"“{key}” must be a list of strings" if key in row else f"“{key}” is missing")
     if _BREAK.search("".join(value)):
         raise ValueError(f"one of the “{key}” holds a tab or a line break")
@@ -98,8 +104,10 @@ def _judgments(file: InputFile, value: Any) -> dict[str, str]:
 
 
 def to_record(file: InputFile, number: int, given: Mapping[str, Any]) -> Record:
-    row = {key.strip().lower(): value for key, value in given.items() if key.strip().lower() in KEYS}
-    meta = {key: value for key, value in given.items() if key.strip().lower() not in KEYS}
+    row, meta = given, {}
+    if not KEYS.issuperset(given):
+        row = {key.strip().lower(): value for key, value in given.items() if key.strip().lower() in KEYS}
+        meta = {key: value for key, value in given.items() if key.strip().lower() not in KEYS}
     try:
         tokens = words(row, "tokens")
         lemmas = words(row, "lemmas") if row.get("lemmas") else []

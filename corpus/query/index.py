@@ -45,7 +45,11 @@ def write_index(folder: Path, rows: Iterable[Row], documents: Iterable[tuple[int
         while batch := list(islice(rows, 2_000)):
             lengths = [row.word.count("\t") + 1 for row in batch]
             for name in COLUMNS:
-                joined = "\t".join(getattr(row, name) or "\t" * (n - 1) for row, n in zip(batch, lengths, strict=True))
+                texts = [getattr(row, name) for row in batch]
+                if not any(texts):
+                    (array("i", [vocabularies[name][""]]) * sum(lengths)).tofile(files[name])
+                    continue
+                joined = "\t".join(text or "\t" * (n - 1) for text, n in zip(texts, lengths, strict=True))
                 array("i", map(vocabularies[name].__getitem__, joined.split("\t"))).tofile(files[name])
             about = [
                 (r.id, n, numbers[r.document], vocabularies["language"][r.language])

@@ -78,7 +78,9 @@ def _refuse_to_lose_data(overwrite: bool) -> None:
 def _rebuild_tables(cursor: CursorWrapper, manifest: layout.Manifest) -> None:
     tables = [*connection.introspection.django_table_names(only_existing=True), "django_migrations"]
     cursor.execute(f"DROP TABLE {', '.join(map(connection.ops.quote_name, tables))} CASCADE")
-    MigrationExecutor(connection).migrate([(app, name) for app, name in manifest.migrations])
+    executor, applied = MigrationExecutor(connection), set(map(tuple, manifest.migrations))
+    whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate([], [(each, backwards) for each, backwards in whole if (each.app_label, each.name) in applied])
 
 
 def _load(cursor: CursorWrapper, archive: ZipFile, manifest: layout.Manifest, progress: Progress) -> None:

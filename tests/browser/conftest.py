@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests import build
 from tests.browser.steps import PASSWORD, QUIET, log_in
 from tests.conftest import lacking
-from tests.processes import Site
+from tests.processes import Site, install_wheel
 
 SET_UP = """
 import json
@@ -28,8 +28,9 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
+    """As someone gets it who installs the wheel."""
     site = Site(tmp_path_factory.mktemp("browser") / "home")
-    site.serve()
+    site.serve("--demo", program=install_wheel(tmp_path_factory.mktemp("wheel")))
     yield site
     site.stop()
     assert "Traceback" not in site.log.read_text(), site.log.read_text()
@@ -47,6 +48,7 @@ def visitor(server):
         def visitor(name=None, **options):
             context = browser.new_context(base_url=server.url, **options)
             context.on("weberror", lambda error: errors.append(error.error))
+            context.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
             page = context.new_page()
             page.on("dialog", lambda dialog: dialog.accept())
             if name:

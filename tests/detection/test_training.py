@@ -116,7 +116,7 @@ detectors.train(lead=User.objects.get(username="admin"), project=Project.objects
 
 def test_two_workers_share_a_pre_annotation_and_score_each_item_once(site):
     site.serve()
-    with site.connect() as blocker, site.worker("ml"):
+    with site.connect() as blocker, site.running("worker", "--queue", "ml"):
         campaign = int(site.python(SET_UP))
         blocker.execute("SELECT pg_advisory_lock(%s)", [Lock.CAMPAIGN << 56 | campaign])  # neither gets far alone
         site.python(TRAIN)

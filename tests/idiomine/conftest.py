@@ -1,5 +1,8 @@
+from urllib.parse import quote
+
 import pytest
 
+from idiomine.services.postgres import EmbeddedPostgres
 from projects.storage import Storage
 from tests.idiomine.world import World
 
@@ -8,3 +11,12 @@ from tests.idiomine.world import World
 def world(project, lead, monkeypatch):
     monkeypatch.setattr(Storage, "delete", lambda storage, name: None)  # a visit is rolled back, and files cannot be
     return World(project, lead)
+
+
+@pytest.fixture
+def database_url(tmp_path):
+    """Of a server that Idiomine does not manage, run by the machine's own PostgreSQL."""
+    (tmp_path / "server").mkdir()
+    database = EmbeddedPostgres(tmp_path / "server")
+    with database.joined():
+        yield f"postgres://idiomine@{quote(str(database.socket), safe='')}/postgres"

@@ -1,20 +1,15 @@
 import json
 import os
-import shutil
 import signal
-import subprocess
-from urllib.parse import quote
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
-import psycopg
 import pytest
 
 from idiomine.services import binaries
 from idiomine.services.postgres import EmbeddedPostgres
 from tests import build
-from tests.conftest import lacking
-from tests.processes import Site, free_port, wait_for
+from tests.processes import free_port, wait_for
 
 fetch = build_opener(ProxyHandler({})).open
 
@@ -70,26 +65,6 @@ def test_an_import_killed_in_the_middle_finishes_with_no_duplicate(site, write, 
     assert wait_for(lambda: site.sql("SELECT state FROM projects_job WHERE finished_at IS NOT NULL")) == [("done",)]
     assert site.sql("SELECT count(*), count(DISTINCT key) FROM corpus_instance") == [(40_000, 40_000)]
     assert site.sql("SELECT count(*) FROM annotation_judgment") == [(40_000,)]
-
-
-def test_the_environment_switches_to_a_database_server_and_redis(tmp_path, write):
-    if not shutil.which("redis-server"):
-        lacking("redis-server is not installed")
-    port, database = free_port(), EmbeddedPostgres(tmp_path)
-    url = f"postgres://idiomine@{quote(str(database.socket), safe='')}/postgres"
-    site = Site(tmp_path / "home", DATABASE_URL=url, CELERY_BROKER_URL=f"redis://127.0.0.1:{port}/0")
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with database.joined(), subprocess.Popen(command, stdout=subprocess.DEVNULL) as redis:
-        try:
-            site.serve()
-            site.python(UPLOAD.format(path=str(write(build.as_lines(build.rows(3))))))
-            with psycopg.connect(url, autocommit=True) as connection:
-                wait_for(lambda: connection.execute("SELECT 1 FROM projects_job WHERE state = 'done'").fetchone())
-                assert connection.execute("SELECT to_regnamespace('pgmq')").fetchone() == (None,)
-        finally:
-            site.stop()
-            redis.terminate()
-    assert not (site.home / "postgres").exists()
 
 
 @pytest.mark.parametrize("copied", [False, True])

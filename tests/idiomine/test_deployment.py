@@ -1,0 +1,91 @@
+"""What Compose runs, as processes: the same commands and health checks, with no home in common."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+import requests
+import yaml
+
+from tests import build
+from tests.conftest import lacking
+from tests.processes import ENCODER, PROGRAM, ROOT, Site, free_port, start_redis, wait_for
+
+SERVICES = yaml.safe_load((ROOT / "docker/compose.yaml").read_text())["services"]
+IMAGE = dict(re.findall(r"^(USER|ENTRYPOINT|CMD) (.*)", (ROOT / "docker/Dockerfile").read_text(), re.MULTILINE))
+
+
+@pytest.fixture
+def broker_url():
+    if not shutil.which("redis-server"):
+        lacking("redis-server is not installed")
+    with start_redis(port := free_port()) as redis:
+        yield f"redis://127.0.0.1:{port}/0"
+        redis.terminate()
+
+
+def is_healthy(service, site):
+    _cmd, program, *arguments = SERVICES[service]["healthcheck"]["test"]
+    command = [{"python": sys.executable, "idiomine": PROGRAM}[program]]
+    command += [each.replace(":8000", f":{site.port}") for each in arguments]
+    return subprocess.run(command, env=site.environment, capture_output=True).returncode == 0
+
+
+def test_the_services_work_together_through_the_database_the_broker_and_the_files(tmp_path, database_url, broker_url):
+    shared = {"DATABASE_URL": database_url, "CELERY_BROKER_URL": broker_url, "IDIOMINE_FILES": str(tmp_path / "files")}
+    web, worker, ml = (Site(tmp_path / name, **shared) for name in ("web", "worker", "ml"))
+    assert (IMAGE["ENTRYPOINT"], IMAGE["USER"]) == ('["idiomine"]', "10001")
+    assert SERVICES["ml-gpu"]["command"] == SERVICES["ml"]["command"]
+    assert not is_healthy("web", web)
+    api, local = requests.Session(), {"0.0.0.0": "127.0.0.1", "8000": str(web.port)}
+    api.trust_env = False
+
+    def call(method, path, **options):
+        response = api.request(method, f"{web.url}/api/v1/{path}/", **options)
+        assert response.ok, response.text
+        return response
+
+    def finish(job):
+        address = f"projects/study/jobs/{job.json()['id']}"
+        wait_for(lambda: call("GET", address).json()["state"] not in ("queued", "running"), 300)
+        return call("GET", address).json()
+
+    with ExitStack() as stack:
+        stack.callback(web.stop)
+        web.serve(*(local.get(each, each) for each in json.loads(IMAGE["CMD"])[1:]))
+        assert is_healthy("web", web) and not is_healthy("worker", worker)
+        token = call("POST", "login", json={"username": "admin", "password": web.password}).json()["token"]
+        api.headers["Authorization"] = f"Bearer {token}"
+        call("POST", "projects", json={"name": "Study", "language": "en"})
+        files = {"file": ("rows.jsonl", build.as_lines(build.demo_rows()))}
+        upload = call("POST", "projects/study/uploads", files=files).json()["id"]
+        job = call("POST", f"projects/study/uploads/{upload}/import", json={})
+        queues = {each["queue"]: (each["workers"], each["waiting"]) for each in call("GET", "status").json()["queues"]}
+        assert queues == {"default": (0, 1), "ml": (0, 0)}
+
+        for name, site in [("worker", worker), ("ml", ml)]:
+            stack.enter_context(site.running(*SERVICES[name]["command"]))
+        assert "300 instances" in finish(job)["outcome"]
+        assert call("GET", "projects/study/search", params={"q": "break the ice"}).json()["results"]
+        assert finish(call("POST", "projects/study/detectors", json={"encoder": ENCODER}))["state"] == "done"
+        [detector] = call("GET", "projects/study/detectors").json()["results"]
+        assert call("GET", f"projects/study/detectors/{detector['id']}/download").content.startswith(b"PK")
+        assert is_healthy("worker", worker) and is_healthy("ml", ml)
+
+        upload = call("POST", "projects/study/uploads", files={"file": ("bad.jsonl", '{"a": 1}')}).json()["id"]
+        finish(call("POST", f"projects/study/uploads/{upload}/import", json={}))
+        status = call("GET", "status").json()
+        assert [each["queues"] for each in status["workers"]] == [["default"], ["ml"]]
+        assert all(each["device"] for each in status["workers"])
+        assert ["“tokens” is missing" in each["outcome"] for each in status["failed"]] == [True]
+    assert web.sql("SELECT to_regnamespace('pgmq')") == [(None,)]
+    assert not list(tmp_path.glob("[wm]*/postgres"))
+
+
+def test_behind_a_proxy_the_deployment_check_is_clean(tmp_path):
+    site = Site(tmp_path / "home", IDIOMINE_URL="https://idioms.example.org")
+    assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level", "WARNING").stdout
