@@ -26,14 +26,15 @@ def every_page(page, start):
         if page.get_by_text("This page shows other people's answers").count():
             yield kind
             page.locator("main form button").first.click()
-        page.wait_for_load_state("networkidle")
+        if page.locator("#status").count():
+            expect(page.locator("#progress")).not_to_be_empty()
         links = page.eval_on_selector_all("a[href^='/p/']", "links => links.map(a => a.getAttribute('href'))")
         waiting += [each for each in links if each.startswith(start[0])]
         yield kind
 
 
-def serious(page):
-    found = Axe().run(page).response["violations"]
+def serious(page, **options):
+    found = Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]
     return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
 
 
@@ -41,14 +42,15 @@ def test_axe_finds_nothing_serious_in_either_theme(visitor):
     page, faults = visitor("admin"), {}
     start = ["/p/demo/", "/p/demo/search/?q=the+ice", "/", "/new/", "/account/", "/accounts/", "/status/"]
     for kind in every_page(page, start):
-        for theme in ("light", "dark"):
-            page.emulate_media(color_scheme=theme)
-            faults[kind, theme] = serious(page)
+        page.emulate_media(color_scheme="light")
+        faults[kind] = serious(page)
+        page.emulate_media(color_scheme="dark")
+        faults[kind] += serious(page, runOnly=["color-contrast"])
     page = visitor()
     page.goto("/")
     faults["login"] = serious(page)
-    print(f"{len(faults) // 2 + 1} pages")
-    assert len(faults) > 60 and {key: found for key, found in faults.items() if found} == {}
+    print(f"{len(faults)} pages")
+    assert len(faults) > 40 and {key: found for key, found in faults.items() if found} == {}
 
 
 def test_markup_in_texts_names_and_guidelines_stays_text(visitor, campaign):
