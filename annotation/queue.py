@@ -8,6 +8,7 @@ others costs nothing. When a place opens again, the item gets a new number and s
 import random
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Case, Exists, F, Model, OuterRef, QuerySet, When
@@ -146,7 +147,11 @@ def _top_up(annotator: Annotator, on_screen: set[int]) -> list[int]:
         annotator.served += len(new)
         if has_gold:
             _hide_gold(annotator, new, annotator.served // campaign.gold_every - before // campaign.gold_every)
-    columns = [[each.item_id for each in new], [str(each.reason) for each in new], [each.first for each in new]]
+    columns: list[Any] = [
+        [each.item_id for each in new],
+        [str(each.reason) for each in new],
+        [each.first for each in new],
+    ]
     rows.run((sql.HOLDING, annotator.pk, *columns), (sql.ADVANCING, annotator.cursor, annotator.served, annotator.pk))
     return [*holding, *(each.item_id for each in new)]
 

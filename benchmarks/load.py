@@ -29,12 +29,11 @@ def main() -> None:
             for number, annotator in enumerate(annotators):
                 annotator.top_up()
                 annotator.judge(1 + number % 24)  # so that their sheets do not all end in the same second
+                annotator.connection.close()  # as the server would, during the pause
             opening = 1000 * (time.monotonic() - start) / ANNOTATORS
             time.sleep(90)  # until autovacuum has been over the new rows
             print(f"{count:,} items: opening a sheet and a first save take {opening:.0f} ms")
             print(f"  a judgment and the next line: {server.judgment_cost(annotators[:2]):.1f} CPU ms")
-            for annotator in annotators:
-                annotator.connection.close()  # the server has closed those that were idle
             starts = [time.monotonic() + 1 + number / ANNOTATORS for number in range(ANNOTATORS)]
             with ThreadPoolExecutor(ANNOTATORS) as pool:
                 waits = [each for own in pool.map(work, annotators, starts) for each in own]

@@ -39,6 +39,10 @@ class Preview:
     notes: list[str] = field(default_factory=list)
     problem: str = ""
 
+    @property
+    def has_marks(self) -> bool:
+        return any(row.marks for row in self.rows)
+
 
 def _row(record: Record, language: str) -> Row:
     unnamed = not record.marks or not all(mark.expression for mark in record.marks)

@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import JSONField, Model
 
 M = TypeVar("M", bound=Model)
-Statement = tuple[str, *tuple[object, ...]]
+Statement = tuple[str, *tuple[Any, ...]]
 """SQL, followed by its parameters."""
 Rows = list[tuple[Any, ...]]
 

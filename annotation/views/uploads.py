@@ -21,6 +21,7 @@ def index(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "actor": actor,
         "page": page_of(request, actor.project.sources.ready().select_related("campaign")),
+        "only_corpora": not actor.project.expressions.exists(),
         "waiting": uploads.waiting(actor.project),
         "jobs": actor.project.jobs.filter(kind=uploads.JOB, state__in=Job.UNFINISHED),
     }

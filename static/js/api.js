@@ -1,5 +1,6 @@
 // Swagger UI, with the browser's own login for trying requests out.
 
+document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-color-scheme: dark)").matches);
 const { schema, csrf } = document.getElementById("api").dataset;
 SwaggerUIBundle({
   url: schema,

@@ -134,6 +134,7 @@ def test_a_phone_can_label_by_touch(server, visitor, campaign):
     saved(page)
     assert [row[:2] for row in counted(server, address)] == [("demo-5", "literal")]
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.locator(".kwic").first.inner_text().split()[:-1] == build.demo_rows()[0]["tokens"][:-2]
 
 
 def test_a_lead_sets_a_qualification_round_and_an_annotator_passes_it(visitor, campaign):

@@ -22,7 +22,10 @@ function text(line) {
   if (!line.tokens) return element("div", { className: "kwic", dir: "auto", lang: line.language }, line.expression);
   const [first, end] = [line.span[0], line.span.at(-1) + 1];
   const near = 40; // more than a column can show
-  const part = (className, ...range) => element("span", { className }, element("span", {}, ...words(line, ...range)));
+  const part = (className, start, stop) => {
+    const space = stop ? spaceAfter(line, stop - 1) : ""; // it shows only on a narrow screen, where the parts run on
+    return element("span", { className }, element("span", {}, ...words(line, start, stop), space));
+  };
   return element(
     "div",
     { className: "kwic", dir: line.direction, lang: line.language },
