@@ -20,7 +20,7 @@ from benchmarks.serving import Annotator, Refused, Server, postmaster, serving, 
 from tests.processes import free_port, start_redis, wait_for
 
 ANNOTATORS, KILLS, PAUSE, IMPORTED_LINES = 100, 20, 12, 5_000
-DEADLINE = 300
+DEADLINE = 120
 
 
 def persistently(request: Callable[[], Any], reset: Callable[[], None] = lambda: None) -> Any:

@@ -1,6 +1,7 @@
 """A real `idiomine serve`, and annotators who send it what the sheet sends."""
 
 import json
+import sys
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -175,4 +176,4 @@ def serving(home: Path, **environment: str) -> Iterator[Server]:
         yield Server(site)
     finally:
         site.stop()
-        site.log.unlink()
+        print(f"The server's log is {site.log}", file=sys.stderr)

@@ -5,6 +5,7 @@ import os
 import pwd
 import shutil
 import subprocess
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -99,6 +100,8 @@ class EmbeddedPostgres:
             if starts > 10 or time.monotonic() > deadline:
                 raise self._failure("start")
             time.sleep(0.03)
+        if server:  # if it is killed and nobody reaps it, its lock file keeps any other command from starting it again
+            threading.Thread(target=server.wait, daemon=True).start()
 
     def _stop(self) -> None:
         if self.answers():

@@ -67,6 +67,18 @@ def test_an_import_killed_in_the_middle_finishes_with_no_duplicate(site, write, 
     assert site.sql("SELECT count(*) FROM annotation_judgment") == [(40_000,)]
 
 
+def test_serve_revives_a_killed_database_that_another_command_had_started(site):
+    site.home.mkdir(mode=0o700)
+    with (database := EmbeddedPostgres(site.home)).joined():
+        site.serve()
+        postmaster = psutil.Process(int((database.data / "postmaster.pid").read_text().split()[0]))
+        postmaster.kill()
+        wait_for(lambda: not postmaster.is_running(), 10)
+        wait_for(database.answers, 30)
+        assert fetch(f"{site.url}/healthz").status == 200
+        site.stop()
+
+
 @pytest.mark.parametrize("copied", [False, True])
 def test_the_bundled_postgres_serves_a_machine_that_has_none(site, write, monkeypatch, copied):
     site.home.mkdir(mode=0o700)
