@@ -23,7 +23,7 @@ from lexicon.article import DRAFT, Gloss, Record, new_id
 from lexicon.formats import registry
 from lexicon.formats.common import Edition
 from lexicon.models import Entry, Explanation, Link, Revision
-from projects import jobs
+from projects import audit, jobs
 from projects.bulk import analyze, copy_rows, reserve_ids
 from projects.locks import Lock, lock
 from projects.models import Job, Project, User
@@ -131,6 +131,7 @@ def store(
         file.notes["{n} reviewed or published entries differ from the file, and were left as they are."] = counts[
             "protected"
         ]
+    audit.record(project.pk, editor, audit.Action.IMPORTED, file.name)
     analyze(Entry, Expression, Link, Explanation, Revision)
     return {"entries": len(new), "extended": counts["extended"], "skipped": counts["unchanged"] + counts["protected"]}
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from corpus.formats.files import InputFile, Options
 from lexicon import exchange
 from lexicon.formats import registry
-from projects import teams
+from projects import audit, teams
 from projects.commands import Command as BaseCommand
 from projects.commands import replacing
 from projects.languages import language_code
@@ -35,11 +35,11 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         language = language_code(options["language"])
         if options["action"] == "export":
-            edition = exchange.edition(
-                self.project(options["project"]), published=options["published"], language=language
-            )
+            project = self.project(options["project"])
+            edition = exchange.edition(project, published=options["published"], language=language)
             with replacing(options["output"]) as stream:
                 registry.FORMATS[options["format"]].write(edition, stream)
+            audit.record(project.pk, None, audit.Action.EXPORTED, f"lexicon: {options['format']}")
             counts, message = {"entries": len(edition.records)}, f"Wrote {len(edition.records):,} entries."
         else:
             with transaction.atomic():
