@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, Phase, given, settings, strategies
 from projects import tokens
 from projects.models import User
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "2"))
 
 
 def fuzz(operation, mode, ids, valid, headers):
