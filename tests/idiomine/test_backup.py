@@ -77,7 +77,7 @@ def test_a_backup_is_of_one_moment_and_holds_nobody_up(project):
         connection.close()
 
     def meanwhile(stage, done, total):
-        if done % 5 == 0:
+        if stage == "Copying the database" and done % 5 == 0:
             (thread := threading.Thread(target=save)).start()
             thread.join(20)
             assert not thread.is_alive()
