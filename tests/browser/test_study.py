@@ -13,6 +13,9 @@ def test_from_a_corpus_through_both_kinds_of_campaign_to_a_release(server, visit
     upload(lead, data / "conllu/it_partut-ud-train.conllu")
     click(lead, "Import")
     finish_job(lead)
+    click(lead, "Continue")
+    click(lead, "Find candidates")
+    expect(lead.get_by_role("heading", name="Candidates", exact=True)).to_be_visible()
 
     click(lead, "Search")
     lead.get_by_role("searchbox").fill('[lemma="fare" "parte"')

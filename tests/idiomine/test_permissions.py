@@ -7,7 +7,8 @@ import pytest
 from django.urls import reverse
 
 from annotation.models import Annotator
-from projects.models import User
+from projects import teams
+from projects.models import Project, User
 from tests import build
 from tests.idiomine.world import ANSWER, DRAFT, GOLD, ROUTES
 
@@ -113,6 +114,25 @@ def test_each_role_reaches_its_routes_and_no_others(client, world, role):
             )
         if role not in ("lead", "superuser"):
             assert GOLD not in response.shown, name
+
+
+def test_a_part_in_a_campaign_opens_nothing_once_the_membership_or_the_project_is_gone(client, project):
+    campaign, ana, _bor = build.campaign(project, count=1)
+    client.force_login(ana.user)
+
+    def statuses():
+        addresses = [reverse(name, args=["study", campaign.pk]) for name in ("sheet-lines", "sheet-save")]
+        addresses.append(f"/api/v1/projects/study/assignments/{campaign.pk}/next/")
+        return {build.post_json(client, each).status_code for each in addresses}
+
+    assert statuses() == {200}
+    ana.user.memberships.all().delete()
+    teams.create_project(lead=ana.user, name="Elsewhere")
+    assert statuses() == {404}
+    User.objects.filter(pk=ana.user_id).update(is_superuser=True)
+    assert statuses() == {200}
+    Project.objects.update(removed=True)
+    assert statuses() == {404}
 
 
 def test_only_a_lead_reaches_a_gold_item(client, world):
